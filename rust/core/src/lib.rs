@@ -1,0 +1,1 @@
+//! Turns tables of entities into protobuf frames.
