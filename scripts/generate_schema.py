@@ -1,4 +1,4 @@
-"""Regenerate python/heat_engine/schema/v1 from proto/. Run it after every change to a .proto file."""
+"""Regenerate python/heat_engine/schema/v1 from proto/, and pin new numbers. Run it after every change to a .proto."""
 
 import re
 import subprocess
@@ -7,11 +7,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto, FileDescriptorSet
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTO = ROOT / "proto"
 PACKAGE = ROOT / "python" / "heat_engine" / "schema" / "v1"
+PINNED = ROOT / "tests" / "schema" / "pinned_numbers.txt"
 HEADER = "# Written by scripts/generate_schema.py. Do not edit.\n# ruff: noqa\n# fmt: off\n"
 
 
@@ -68,6 +69,27 @@ def generate() -> dict[str, str]:
     return files | {"__init__.py": HEADER + re_export(compile_descriptors())}
 
 
+def wire_listing(descriptors: FileDescriptorSet) -> set[str]:
+    """Return a line for each field and enum value, with what a stored recording relies on."""
+    lines = set()
+    for file in descriptors.file:
+        for message in file.message_type:
+            for field in message.field:
+                label = "repeated " if field.label == field.LABEL_REPEATED else "optional " * field.proto3_optional
+                scalar = FieldDescriptorProto.Type.Name(field.type).removeprefix("TYPE_").lower()
+                kind = field.type_name.removeprefix(".heat.v1.") or scalar
+                lines.add(f"{message.name} {field.number:3} {field.name}: {label}{kind}")
+        for enum in file.enum_type:
+            lines.update(f"{enum.name} {value.number:3} {value.name}" for value in enum.value)
+    return lines
+
+
+def pin_numbers() -> None:
+    """Add to the pinned listing. No line is ever taken out, so regenerating cannot hide a changed number."""
+    lines = set(PINNED.read_text(encoding="utf-8").splitlines()) | wire_listing(compile_descriptors())
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(lines)), encoding="utf-8", newline="\n")
+
+
 def main() -> None:
     files = generate()
     PACKAGE.mkdir(exist_ok=True)
@@ -75,6 +97,7 @@ def main() -> None:
         old.unlink()
     for name, text in files.items():
         (PACKAGE / name).write_text(text, encoding="utf-8", newline="\n")
+    pin_numbers()
 
 
 if __name__ == "__main__":
