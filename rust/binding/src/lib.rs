@@ -1,0 +1,13 @@
+//! `heat_engine._native`: converts arguments, calls, and maps errors. It decides nothing.
+
+mod engine;
+mod layout;
+mod store;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::engine::{Engine, Frame, Tally};
+    #[pymodule_export]
+    use crate::store::{Reader, Writer};
+}

@@ -1,0 +1,101 @@
+//! Writing and reading recordings.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use heat_store::{Compression, Contents, Item, Message, Options, ReadError};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyEOFError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::engine::Frame;
+
+#[pyclass(frozen, module = "heat_engine._native")]
+pub struct Writer(heat_store::Writer);
+
+#[pymethods]
+impl Writer {
+    /// `contents` are the library, the schema's name, its descriptors and the topics.
+    #[new]
+    fn new(
+        path: PathBuf,
+        contents: (String, String, Vec<u8>, Vec<String>),
+        overwrite: bool,
+        compression: &str,
+        hurry_above_bytes: Option<usize>,
+    ) -> PyResult<Self> {
+        let compression = match compression {
+            "none" => Compression::None,
+            "lz4" => Compression::Lz4,
+            "zstd" => Compression::Zstd,
+            _ => return Err(PyValueError::new_err(format!("there is no compression '{compression}'"))),
+        };
+        let (library, schema_name, descriptors, topics) = contents;
+        let contents = Contents { library, schema_name, descriptors, topics };
+        Ok(Self(heat_store::Writer::create(&path, &contents, Options { overwrite, compression, hurry_above_bytes })?))
+    }
+
+    /// Takes a frame of either core. One from the Rust core is queued without a copy.
+    fn write(&self, channel: u16, sequence: u64, time_ns: u64, frame: &Bound<PyAny>) -> PyResult<()> {
+        let bytes: Box<dyn AsRef<[u8]> + Send> = match frame.cast::<Frame>() {
+            Ok(frame) => Box::new(frame.get().0.clone()),
+            Err(_) => Box::new(frame.call_method0("__bytes__")?.extract::<&[u8]>()?.to_vec()),
+        };
+        Ok(self.0.write(Message { channel, sequence, time_ns, bytes })?)
+    }
+
+    fn write_metadata(&self, name: String, fields: BTreeMap<String, String>) -> PyResult<()> {
+        Ok(self.0.write_metadata(name, fields)?)
+    }
+
+    #[getter]
+    fn queued_bytes(&self) -> PyResult<usize> {
+        Ok(self.0.queued_bytes()?)
+    }
+
+    #[getter]
+    fn file_bytes(&self) -> u64 {
+        self.0.file_bytes()
+    }
+
+    fn wait_for_room(&self, py: Python, limit_bytes: usize, timeout_ms: u64) {
+        py.detach(|| self.0.wait_for_room(limit_bytes, Duration::from_millis(timeout_ms)));
+    }
+
+    fn close(&self, py: Python) -> PyResult<()> {
+        Ok(py.detach(|| self.0.close())?)
+    }
+}
+
+/// Gives `(topic, time_ns, bytes)` for a message and `(name, None, fields)` for metadata.
+/// A cut raises EOFError, and other faults in the file raise ValueError.
+#[pyclass(frozen, module = "heat_engine._native")]
+pub struct Reader(Mutex<heat_store::Reader<BufReader<File>>>);
+
+#[pymethods]
+impl Reader {
+    #[new]
+    fn new(path: PathBuf) -> PyResult<Self> {
+        Ok(Self(Mutex::new(heat_store::Reader::new(BufReader::new(File::open(path)?)))))
+    }
+
+    fn __iter__(this: Bound<Self>) -> Bound<Self> {
+        this
+    }
+
+    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let item = py.detach(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next());
+        let convert = |item| match item {
+            Ok(Item::Message { topic, time_ns, bytes }) => (&*topic, time_ns, bytes).into_bound_py_any(py),
+            Ok(Item::Metadata { name, fields }) => (name, py.None(), fields).into_bound_py_any(py),
+            Err(ReadError::Io(error)) => Err(error.into()),
+            Err(error @ ReadError::Cut) => Err(PyEOFError::new_err(error.to_string())),
+            Err(error) => Err(PyValueError::new_err(error.to_string())),
+        };
+        item.map(convert).transpose()
+    }
+}

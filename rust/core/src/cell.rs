@@ -1,0 +1,127 @@
+//! The types that a column can have, and reading one cell.
+
+use std::borrow::Cow;
+
+use crate::id::entity_id;
+
+/// The type of a column. Numbers are in the machine's byte order; text has a width in bytes and ends at its first NUL.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum CellType {
+    Bool,
+    I8,
+    I16,
+    I32,
+    I64,
+    U8,
+    U16,
+    U32,
+    U64,
+    F32,
+    F64,
+    Utf8(usize),
+    Utf32(usize),
+}
+
+/// The first `N` bytes of a cell.
+#[inline]
+pub fn bytes<const N: usize>(cell: &[u8]) -> [u8; N] {
+    *cell.first_chunk().expect("columns were checked to lie within their rows")
+}
+
+impl CellType {
+    /// The type that NumPy gives this kind letter and item size.
+    pub fn from_numpy(kind: char, size_bytes: usize) -> Option<Self> {
+        Some(match (kind, size_bytes) {
+            ('b', 1) => Self::Bool,
+            ('i', 1) => Self::I8,
+            ('i', 2) => Self::I16,
+            ('i', 4) => Self::I32,
+            ('i', 8) => Self::I64,
+            ('u', 1) => Self::U8,
+            ('u', 2) => Self::U16,
+            ('u', 4) => Self::U32,
+            ('u', 8) => Self::U64,
+            ('f', 4) => Self::F32,
+            ('f', 8) => Self::F64,
+            ('S', width) => Self::Utf8(width),
+            ('U', width) => Self::Utf32(width),
+            _ => return None,
+        })
+    }
+
+    /// The size of one cell.
+    pub fn size_bytes(self) -> usize {
+        match self {
+            Self::Bool | Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::I32 | Self::U32 | Self::F32 => 4,
+            Self::I64 | Self::U64 | Self::F64 => 8,
+            Self::Utf8(width) | Self::Utf32(width) => width,
+        }
+    }
+
+    pub(crate) fn is_text(self) -> bool {
+        matches!(self, Self::Utf8(_) | Self::Utf32(_))
+    }
+
+    pub(crate) fn is_float(self) -> bool {
+        matches!(self, Self::F32 | Self::F64)
+    }
+
+    /// The value of an integer or bool cell, sign-extended as a varint holds it.
+    #[inline]
+    pub(crate) fn integer(self, cell: &[u8]) -> u64 {
+        match self {
+            Self::Bool => (cell[0] != 0).into(),
+            Self::I8 => cell[0] as i8 as u64,
+            Self::I16 => i16::from_ne_bytes(bytes(cell)) as u64,
+            Self::I32 => i32::from_ne_bytes(bytes(cell)) as u64,
+            Self::U8 => cell[0].into(),
+            Self::U16 => u16::from_ne_bytes(bytes(cell)).into(),
+            Self::U32 => u32::from_ne_bytes(bytes(cell)).into(),
+            Self::I64 | Self::U64 => u64::from_ne_bytes(bytes(cell)),
+            Self::F32 | Self::F64 | Self::Utf8(_) | Self::Utf32(_) => 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn float(self, cell: &[u8]) -> f64 {
+        match self {
+            Self::F64 => f64::from_ne_bytes(bytes(cell)),
+            Self::F32 => f32::from_ne_bytes(bytes(cell)).into(),
+            Self::U64 => self.integer(cell) as f64,
+            _ => self.integer(cell) as i64 as f64,
+        }
+    }
+
+    /// The text of a cell, with U+FFFD for what is not valid. An integer is in decimal.
+    pub(crate) fn text(self, cell: &[u8]) -> Cow<'_, str> {
+        match self {
+            Self::Utf8(width) => {
+                let length = cell[..width].iter().position(|&byte| byte == 0).unwrap_or(width);
+                String::from_utf8_lossy(&cell[..length])
+            }
+            Self::Utf32(width) => {
+                let codes = cell[..width].as_chunks().0.iter().map(|&code| u32::from_ne_bytes(code));
+                let valid = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+                codes.take_while(|&code| code != 0).map(valid).collect()
+            }
+            _ => self.decimal(cell, &mut itoa::Buffer::new()).to_owned().into(),
+        }
+    }
+
+    /// The id of the key in a cell, or None for an empty key.
+    pub(crate) fn id(self, cell: &[u8]) -> Option<u64> {
+        if self.is_text() {
+            Some(self.text(cell)).filter(|key| !key.is_empty()).map(|key| entity_id(&key))
+        } else {
+            Some(entity_id(self.decimal(cell, &mut itoa::Buffer::new())))
+        }
+    }
+
+    fn decimal<'a>(self, cell: &[u8], buffer: &'a mut itoa::Buffer) -> &'a str {
+        let value = self.integer(cell);
+        if self == Self::U64 { buffer.format(value) } else { buffer.format(value as i64) }
+    }
+}

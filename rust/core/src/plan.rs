@@ -1,0 +1,169 @@
+//! Compiles a declared table into the fields to write, in number order, and interprets those for one row.
+
+use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
+
+use crate::cell::CellType;
+use crate::error::{ErrorKind, Result};
+use crate::layout::{Column, Constant, Table};
+use crate::leaf::{Leaf, Route, Scalar, Value};
+use crate::rows::{Format, Row};
+use crate::schema;
+use crate::units::Conversion;
+use crate::wire::{Key, Put};
+
+/// One field of a message.
+#[derive(Debug, Clone)]
+pub enum Step {
+    Leaf(Leaf),
+    /// The whole field, encoded. It does not make its message known.
+    Constant(Key, Vec<u8>),
+    Nested(Key, Vec<Step>),
+}
+
+impl Step {
+    pub fn key(&self) -> Key {
+        match self {
+            Self::Leaf(Leaf { key, .. }) | Self::Constant(key, _) | Self::Nested(key, _) => *key,
+        }
+    }
+
+    /// Appends the field unless it is unknown, and says whether `row` knew anything of it.
+    #[inline]
+    pub fn put(&self, row: Row, out: &mut Vec<u8>) -> bool {
+        match self {
+            Self::Leaf(leaf) => leaf.put(row, out),
+            Self::Constant(_, bytes) => {
+                out.extend_from_slice(bytes);
+                false
+            }
+            Self::Nested(key, steps) => out.put_nested(*key, |out| put_all(steps, row, out)),
+        }
+    }
+}
+
+/// Appends the fields of one message, and says whether `row` knew any of them.
+pub fn put_all(steps: &[Step], row: Row, out: &mut Vec<u8>) -> bool {
+    steps.iter().fold(false, |known, step| step.put(row, out) | known)
+}
+
+/// A table's inputs and what they fill.
+#[derive(Debug)]
+pub struct Plan {
+    pub format: Format,
+    pub steps: Vec<Step>,
+    /// The list that each row adds an element to, in which case that is the only step.
+    pub list: Option<FieldDescriptor>,
+}
+
+impl Plan {
+    pub fn compile(table: &Table, message: &MessageDescriptor) -> Result<Self> {
+        let mut plan = Self { format: Format::new(&table.name, &table.inputs), steps: Vec::new(), list: None };
+        for column in &table.columns {
+            let path = Path::resolve(&table.name, &column.name, message, &column.field)?;
+            let leaf = plan.leaf(column, &path)?;
+            plan.insert(&column.name, &path, Step::Leaf(leaf))?;
+        }
+        for (field, constant) in &table.constants {
+            let path = Path::resolve(&table.name, field, message, field)?;
+            let value = match constant {
+                Constant::Number(number) => path.scalar.round(*number),
+                Constant::Text(text) if path.scalar == Scalar::Text && !text.is_empty() => {
+                    Some(Value::Text(text.into()))
+                }
+                Constant::Text(_) => None,
+            };
+            if let Some(value) = value {
+                let mut bytes = Vec::new();
+                bytes.put_key(path.key());
+                value.put(&mut bytes);
+                plan.insert(field, &path, Step::Constant(path.key(), bytes))?;
+            }
+        }
+        if plan.list.is_some() && plan.steps.len() > 1 {
+            return Err(ErrorKind::Layout.at(&table.name, "entity", "a list needs a table of its own"));
+        }
+        Ok(plan)
+    }
+
+    fn leaf(&mut self, column: &Column, path: &Path) -> Result<Leaf> {
+        let fits = |cell: CellType| match column.holds_key {
+            true => !cell.is_float() && path.leaf.kind() == Kind::Uint64,
+            false => cell.is_text() == (path.scalar == Scalar::Text),
+        };
+        let input = self.format.require(&column.name, fits)?;
+        let known = column.known.as_ref().map(|known| self.format.require(known, |cell| cell == CellType::Bool));
+        // The axes of a vector take their unit from the field that holds it.
+        let field_unit = path.parents.iter().chain([&path.leaf]).rev().find_map(schema::unit_of);
+        let conversion = Conversion::between(column.unit.as_deref(), field_unit.as_deref())
+            .map_err(|problem| ErrorKind::Unit.at(&self.format.table, &column.name, problem))?;
+        let conversion = if column.negate { conversion.negated() } else { conversion };
+        let cell = self.format.cell_type(input);
+        let route = match path.scalar {
+            _ if column.holds_key => Route::Id,
+            Scalar::Text => Route::Text,
+            Scalar::Integer { .. } if !cell.is_float() && conversion == Conversion::NONE => Route::Integer,
+            _ => Route::Number,
+        };
+        Ok(Leaf {
+            key: path.key(),
+            input,
+            cell,
+            scalar: path.scalar,
+            route,
+            conversion,
+            known_input: known.transpose()?,
+            unknown: column.unknown.map(|unknown| unknown as u64),
+        })
+    }
+
+    fn insert(&mut self, column: &str, path: &Path, step: Step) -> Result<()> {
+        let first = path.parents.first().unwrap_or(&path.leaf);
+        if first.is_list() {
+            self.list = Some(first.clone());
+        }
+        let find = |steps: &[Step], number| steps.binary_search_by_key(&number, |step| step.key().number());
+        let mut steps = &mut self.steps;
+        for parent in &path.parents {
+            let at = find(steps, parent.number()).unwrap_or_else(|at| {
+                steps.insert(at, Step::Nested(schema::key_of(parent), Vec::new()));
+                at
+            });
+            let Step::Nested(_, inner) = &mut steps[at] else { unreachable!("a message field is never a leaf") };
+            steps = inner;
+        }
+        let Err(at) = find(steps, path.leaf.number()) else {
+            return Err(ErrorKind::Layout.at(&self.format.table, column, "its field is filled twice"));
+        };
+        steps.insert(at, step);
+        Ok(())
+    }
+}
+
+/// The fields that lead from a message to one scalar.
+struct Path {
+    parents: Vec<FieldDescriptor>,
+    leaf: FieldDescriptor,
+    scalar: Scalar,
+}
+
+impl Path {
+    fn resolve(table: &str, column: &str, message: &MessageDescriptor, dotted: &str) -> Result<Self> {
+        let walk = || {
+            let mut fields: Vec<FieldDescriptor> = Vec::new();
+            for name in dotted.split('.') {
+                fields.push(match fields.last() {
+                    None => message.get_field_by_name(name)?,
+                    Some(parent) => parent.kind().as_message()?.get_field_by_name(name).filter(|f| !f.is_list())?,
+                });
+            }
+            let leaf = fields.pop()?;
+            Some(Self { scalar: Scalar::of(&leaf.kind())?, leaf, parents: fields })
+        };
+        let problem = || format!("{} has no field '{dotted}' that a table can fill", message.name());
+        walk().ok_or_else(|| ErrorKind::Layout.at(table, column, problem()))
+    }
+
+    fn key(&self) -> Key {
+        schema::key_of(&self.leaf)
+    }
+}

@@ -1,0 +1,217 @@
+//! Packed rows, checked against their declared format and grouped by entity.
+
+use std::ops::Range;
+
+use crate::cell::{CellType, bytes};
+use crate::error::{ErrorKind, Result};
+use crate::layout::Input;
+
+const ABSENT: usize = usize::MAX;
+
+/// The rows of one table in one tick, borrowed from the source.
+#[derive(Debug, Clone, Default)]
+pub struct Rows<'a> {
+    bytes: &'a [u8],
+    stride_bytes: usize,
+    offsets: Vec<usize>,
+    len: usize,
+}
+
+impl<'a> Rows<'a> {
+    /// `offsets` says where each declared input starts in a row; None is an optional input that these rows lack.
+    pub fn new(bytes: &'a [u8], stride_bytes: usize, offsets: impl IntoIterator<Item = Option<usize>>) -> Self {
+        let offsets = offsets.into_iter().map(|offset| offset.unwrap_or(ABSENT)).collect();
+        Self { bytes, stride_bytes, offsets, len: bytes.len().checked_div(stride_bytes).unwrap_or(0) }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn stride_bytes(&self) -> usize {
+        self.stride_bytes
+    }
+
+    #[inline]
+    pub(crate) fn run(&self, rows: Range<usize>) -> &'a [u8] {
+        &self.bytes[rows.start * self.stride_bytes..rows.end * self.stride_bytes]
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> Row<'_> {
+        Row { bytes: self.run(row..row + 1), offsets: &self.offsets }
+    }
+
+    /// Where a required input starts.
+    #[inline]
+    pub(crate) fn offset(&self, input: usize) -> usize {
+        self.offsets[input]
+    }
+
+    /// Where an optional input starts, if it is declared and these rows have it.
+    pub(crate) fn optional_offset(&self, input: Option<usize>) -> Option<usize> {
+        self.offsets.get(input?).copied().filter(|&offset| offset != ABSENT)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub bytes: &'a [u8],
+    offsets: &'a [usize],
+}
+
+impl<'a> Row<'a> {
+    /// The bytes from a required input's cell to the row's end.
+    #[inline]
+    pub fn cell(self, input: usize) -> &'a [u8] {
+        &self.bytes[self.offsets[input]..]
+    }
+}
+
+/// The declared inputs of one table.
+#[derive(Debug)]
+pub struct Format {
+    pub table: String,
+    inputs: Vec<Input>,
+    required: Vec<bool>,
+}
+
+impl Format {
+    pub fn new(table: &str, inputs: &[Input]) -> Self {
+        Self { table: table.into(), inputs: inputs.into(), required: vec![false; inputs.len()] }
+    }
+
+    pub fn cell_type(&self, input: usize) -> CellType {
+        self.inputs[input].cell
+    }
+
+    /// The input of this name, which all rows must have from now on. `fits` says which types will do.
+    pub fn require(&mut self, name: &str, fits: impl Fn(CellType) -> bool) -> Result<usize> {
+        let input = self.optional(name, fits)?;
+        let input = input.ok_or_else(|| ErrorKind::Layout.at(&self.table, name, "no such input is declared"))?;
+        self.required[input] = true;
+        Ok(input)
+    }
+
+    pub fn optional(&self, name: &str, fits: impl Fn(CellType) -> bool) -> Result<Option<usize>> {
+        match self.inputs.iter().position(|input| input.name == name) {
+            Some(input) if !fits(self.cell_type(input)) => {
+                Err(ErrorKind::Layout.at(&self.table, name, format!("{:?} will not do here", self.cell_type(input))))
+            }
+            found => Ok(found),
+        }
+    }
+
+    /// The inputs that all rows have.
+    pub fn required(&self) -> impl Iterator<Item = usize> {
+        (0..self.inputs.len()).filter(|&input| self.required[input])
+    }
+
+    /// Makes sure that every cell lies within its row, which all reading relies on.
+    pub fn check(&self, rows: &Rows) -> Result<()> {
+        if rows.bytes.is_empty() {
+            return Ok(());
+        }
+        for (number, input) in self.inputs.iter().enumerate() {
+            let fits = match rows.optional_offset(Some(number)) {
+                Some(offset) => offset.saturating_add(input.cell.size_bytes()) <= rows.stride_bytes,
+                None => !self.required[number],
+            };
+            if !fits || rows.len * rows.stride_bytes != rows.bytes.len() || u32::try_from(rows.len).is_err() {
+                return Err(ErrorKind::Dtype.at(&self.table, &input.name, "it does not lie within whole rows"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Which rows belong to which entity.
+#[derive(Debug, Default)]
+pub struct RowIndex {
+    /// Row n is entity n's, and the vectors below are not in use.
+    aligned: bool,
+    /// Entity n's rows are `rows[starts[n]..starts[n + 1]]`. Empty if there are no rows at all.
+    starts: Vec<u32>,
+    rows: Vec<u32>,
+}
+
+impl RowIndex {
+    /// Indexes a table by its `entity` input. Unless `many`, an entity has at most one row.
+    pub fn index_table(
+        &mut self,
+        table: &str,
+        rows: &Rows,
+        entity_input: Option<usize>,
+        entity_count: usize,
+        many: bool,
+    ) -> Result<()> {
+        let Some(offset) = rows.optional_offset(entity_input) else {
+            (self.aligned, self.starts) = (rows.len() > 0, Vec::new());
+            if self.aligned && rows.len() != entity_count {
+                let problem = format!("it needs a row for each of {entity_count} entities, but has {}", rows.len());
+                return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
+            }
+            return Ok(());
+        };
+        let entities = (0..rows.len()).map(|row| u32::from_ne_bytes(bytes(&rows.row(row).bytes[offset..])) as usize);
+        self.index(table, entities, entity_count, many)
+    }
+
+    /// Indexes rows that belong to `entities`, with a stable counting sort.
+    pub fn index(
+        &mut self,
+        table: &str,
+        entities: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone,
+        entity_count: usize,
+        many: bool,
+    ) -> Result<()> {
+        self.starts.clear();
+        self.aligned = entities.len() == entity_count && entities.clone().eq(0..entity_count);
+        if self.aligned || entities.len() == 0 {
+            return Ok(());
+        }
+        self.starts.resize(entity_count + 1, 0);
+        for (row, entity) in entities.clone().enumerate() {
+            if entity >= entity_count {
+                let problem = format!("row {row} names entity row {entity}, but there are {entity_count}");
+                return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
+            }
+            self.starts[entity] += 1;
+            if !many && self.starts[entity] > 1 {
+                let problem = format!("entity row {entity} has this component twice");
+                return Err(ErrorKind::DuplicateRow.at(table, "entity", problem));
+            }
+        }
+        let mut end = 0;
+        for start in &mut self.starts {
+            end += *start;
+            *start = end;
+        }
+        self.rows.resize(entities.len(), 0);
+        for (row, entity) in entities.enumerate().rev() {
+            self.starts[entity] -= 1;
+            self.rows[self.starts[entity] as usize] = row as u32;
+        }
+        Ok(())
+    }
+
+    pub fn is_aligned(&self) -> bool {
+        self.aligned
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.aligned && self.starts.is_empty()
+    }
+
+    /// The rows of one entity, in table order.
+    #[inline]
+    pub fn rows_of<'a>(&'a self, entity: &'a u32) -> &'a [u32] {
+        if self.aligned {
+            return std::slice::from_ref(entity);
+        }
+        match self.starts.get(*entity as usize..*entity as usize + 2) {
+            Some(&[start, end]) => &self.rows[start as usize..end as usize],
+            _ => &[],
+        }
+    }
+}

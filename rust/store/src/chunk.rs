@@ -1,0 +1,136 @@
+//! Packs messages into chunks.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use mcap::records::{ChunkHeader, MessageHeader, MessageIndexEntry, op};
+
+use crate::record::record;
+
+/// Higher levels take twice as long and gain nothing on frames.
+const ZSTD_LEVEL: i32 = 1;
+
+/// How a chunk is compressed, from fastest to smallest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Compression {
+    None,
+    Lz4,
+    Zstd,
+}
+
+impl Compression {
+    fn name(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Lz4 => "lz4",
+            Self::Zstd => "zstd",
+        }
+    }
+}
+
+/// One message for a recording.
+pub struct Message {
+    /// The place of its topic in [`crate::Contents::topics`].
+    pub channel: u16,
+    /// MCAP keeps its low 32 bits.
+    pub sequence: u64,
+    /// UTC, in nanoseconds since 1970.
+    pub time_ns: u64,
+    /// Shared with whoever made it, so that queueing copies nothing.
+    pub bytes: Box<dyn AsRef<[u8]> + Send>,
+}
+
+impl Message {
+    pub(crate) fn data(&self) -> &[u8] {
+        (*self.bytes).as_ref()
+    }
+}
+
+/// The messages of a chunk that is still open.
+#[derive(Default)]
+pub struct Chunk {
+    /// Each with the start of its record.
+    messages: Vec<(Vec<u8>, Message)>,
+    pub index: BTreeMap<u16, Vec<MessageIndexEntry>>,
+    pub size_bytes: usize,
+}
+
+impl Chunk {
+    pub fn push(&mut self, message: Message) {
+        let (channel_id, log_time) = (message.channel, message.time_ns);
+        let header = MessageHeader { channel_id, sequence: message.sequence as u32, log_time, publish_time: log_time };
+        let head = record(op::MESSAGE, &header, message.data().len());
+        self.index.entry(channel_id).or_default().push(MessageIndexEntry { log_time, offset: self.size_bytes as u64 });
+        self.size_bytes += head.len() + message.data().len();
+        self.messages.push((head, message));
+    }
+
+    /// The bytes of the messages themselves.
+    pub fn payload_bytes(&self) -> usize {
+        self.messages.iter().map(|(_, message)| message.data().len()).sum()
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &[u8]> {
+        self.messages.iter().flat_map(|(head, message)| [head, message.data()])
+    }
+
+    fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
+        self.parts().try_for_each(|part| out.write_all(part))
+    }
+}
+
+/// Compresses chunks, with memory that is kept from one to the next.
+pub struct Packer {
+    zstd: zstd::zstd_safe::CCtx<'static>,
+    packed: Vec<u8>,
+}
+
+impl Packer {
+    pub fn new() -> Self {
+        Self { zstd: zstd::zstd_safe::CCtx::create(), packed: Vec::new() }
+    }
+
+    /// Writes `chunk` as one record.
+    pub fn write(&mut self, chunk: &Chunk, compression: Compression, out: &mut impl Write) -> io::Result<ChunkHeader> {
+        let mut crc = crc32fast::Hasher::new();
+        chunk.parts().for_each(|part| crc.update(part));
+        self.pack(chunk, compression)?;
+        let stored_bytes = if compression == Compression::None { chunk.size_bytes } else { self.packed.len() };
+        let times = chunk.messages.iter().map(|(_, message)| message.time_ns);
+        let header = ChunkHeader {
+            message_start_time: times.clone().min().unwrap_or(0),
+            message_end_time: times.max().unwrap_or(0),
+            uncompressed_size: chunk.size_bytes as u64,
+            uncompressed_crc: crc.finalize(),
+            compression: compression.name().into(),
+            compressed_size: stored_bytes as u64,
+        };
+        out.write_all(&record(op::CHUNK, &header, stored_bytes))?;
+        if compression == Compression::None { chunk.write_to(out) } else { out.write_all(&self.packed) }?;
+        Ok(header)
+    }
+
+    fn pack(&mut self, chunk: &Chunk, compression: Compression) -> io::Result<()> {
+        self.packed.clear();
+        match compression {
+            Compression::None => Ok(()),
+            Compression::Lz4 => {
+                // The chunk has its own checksum, and not every MCAP reader takes those of LZ4 blocks.
+                let mut encoder = lz4::EncoderBuilder::new()
+                    .block_checksum(lz4::liblz4::BlockChecksum::NoBlockChecksum)
+                    .checksum(lz4::ContentChecksum::NoChecksum)
+                    .build(&mut self.packed)?;
+                chunk.write_to(&mut encoder)?;
+                encoder.finish().1
+            }
+            Compression::Zstd => {
+                let mut encoder = zstd::Encoder::with_context(&mut self.packed, &mut self.zstd);
+                encoder.set_parameter(zstd::zstd_safe::CParameter::CompressionLevel(ZSTD_LEVEL))?;
+                encoder.set_pledged_src_size(Some(chunk.size_bytes as u64))?;
+                chunk.write_to(&mut encoder)?;
+                encoder.finish().map(drop)
+            }
+        }
+    }
+}

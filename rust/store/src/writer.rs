@@ -1,0 +1,210 @@
+//! A queue in front of the thread that compresses and writes, and a second thread that syncs to disk.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use mcap::records::Metadata;
+
+use crate::chunk::{Chunk, Compression, Message};
+use crate::container::{Container, Contents};
+
+const CHUNK_TARGET_BYTES: usize = 1 << 20;
+
+/// Nothing waits longer than this to be written and synced, however little there is.
+const SYNC_INTERVAL: Duration = Duration::from_millis(500);
+
+/// How to write a recording.
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    /// Replace a file that is already there.
+    pub overwrite: bool,
+    /// How chunks are compressed while the writer keeps up.
+    pub compression: Compression,
+    /// With more than this queued, chunks get the next faster compression; with twice as much, none.
+    pub hurry_above_bytes: Option<usize>,
+}
+
+impl Options {
+    fn compression_with(&self, queued_bytes: usize) -> Compression {
+        match self.hurry_above_bytes {
+            Some(limit) if queued_bytes / 2 > limit => Compression::None,
+            Some(limit) if queued_bytes > limit => self.compression.min(Compression::Lz4),
+            _ => self.compression,
+        }
+    }
+}
+
+enum Job {
+    Message(Message),
+    Metadata(Metadata),
+}
+
+#[derive(Default)]
+struct Progress {
+    queued_bytes: usize,
+    file_bytes: u64,
+    failure: Option<Arc<io::Error>>,
+}
+
+#[derive(Default)]
+struct Shared {
+    progress: Mutex<Progress>,
+    changed: Condvar,
+}
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn report(&self, result: io::Result<()>) {
+        if let Err(error) = result {
+            self.lock().failure.get_or_insert(Arc::new(error));
+            self.changed.notify_all();
+        }
+    }
+
+    fn check(&self) -> io::Result<()> {
+        self.lock().failure.clone().map_or(Ok(()), |error| Err(io::Error::new(error.kind(), error)))
+    }
+}
+
+/// Writes one recording. Once writing has failed, every call gives that error; what was written stays readable.
+pub struct Writer {
+    shared: Arc<Shared>,
+    running: Mutex<Option<(Sender<Job>, JoinHandle<()>)>>,
+}
+
+impl Writer {
+    /// Creates the file and starts the threads.
+    pub fn create(path: &Path, contents: &Contents, options: Options) -> io::Result<Self> {
+        let file = if options.overwrite { File::create(path) } else { File::create_new(path) }?;
+        let (synced_file, shared) = (file.try_clone()?, Arc::<Shared>::default());
+        let container = Container::start(BufWriter::with_capacity(1 << 16, file), contents)?;
+        let mut worker = Worker { container, chunk: Chunk::default(), options, shared: shared.clone() };
+        let (jobs, inbox) = mpsc::channel();
+        let thread = thread::Builder::new().name("heat-writer".into()).spawn(move || {
+            let shared = worker.shared.clone();
+            // A sync can take longer than a tick, so writing goes on beside it.
+            let (sync_requests, requests) = mpsc::sync_channel(1);
+            thread::scope(|scope| {
+                scope.spawn(|| shared.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
+                shared.report(worker.run(&inbox, sync_requests));
+            });
+        })?;
+        Ok(Self { shared, running: Mutex::new(Some((jobs, thread))) })
+    }
+
+    /// Queues a message. It never waits: the caller bounds the queue, with [`Self::queued_bytes`].
+    pub fn write(&self, message: Message) -> io::Result<()> {
+        self.shared.lock().queued_bytes += message.data().len();
+        self.send(Job::Message(message))
+    }
+
+    /// Queues a metadata record.
+    pub fn write_metadata(&self, name: String, metadata: BTreeMap<String, String>) -> io::Result<()> {
+        self.send(Job::Metadata(Metadata { name, metadata }))
+    }
+
+    /// The size of the messages that have not been written yet.
+    pub fn queued_bytes(&self) -> io::Result<usize> {
+        self.shared.check().map(|()| self.shared.lock().queued_bytes)
+    }
+
+    /// The size of the file so far.
+    pub fn file_bytes(&self) -> u64 {
+        self.shared.lock().file_bytes
+    }
+
+    /// Waits until less than `limit_bytes` is queued, writing has failed, or the time is up.
+    pub fn wait_for_room(&self, limit_bytes: usize, timeout: Duration) {
+        let is_full = |progress: &mut Progress| progress.queued_bytes >= limit_bytes && progress.failure.is_none();
+        drop(self.shared.changed.wait_timeout_while(self.shared.lock(), timeout, is_full));
+    }
+
+    /// Writes what is queued, completes the file and syncs it.
+    pub fn close(&self) -> io::Result<()> {
+        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some((jobs, thread)) = running {
+            drop(jobs);
+            self.shared.report(thread.join().map_err(|_| io::Error::other("the writer thread panicked")));
+        }
+        self.shared.check()
+    }
+
+    fn send(&self, job: Job) -> io::Result<()> {
+        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_sent = running.as_ref().is_some_and(|(jobs, _)| jobs.send(job).is_ok());
+        self.shared.check()?;
+        if is_sent { Ok(()) } else { Err(io::Error::other("the recording is closed")) }
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        // A caller who wants to know how it ended calls `close`.
+        _ = self.close();
+    }
+}
+
+fn sync(file: &File) -> io::Result<()> {
+    // A device or a pipe has nothing to sync, and says so with an error.
+    if file.metadata()?.is_file() { file.sync_data() } else { Ok(()) }
+}
+
+struct Worker {
+    container: Container<BufWriter<File>>,
+    chunk: Chunk,
+    options: Options,
+    shared: Arc<Shared>,
+}
+
+impl Worker {
+    fn run(&mut self, inbox: &Receiver<Job>, sync_requests: SyncSender<()>) -> io::Result<()> {
+        let mut next_sync = Instant::now() + SYNC_INTERVAL;
+        loop {
+            match inbox.recv_timeout(next_sync.saturating_duration_since(Instant::now())) {
+                Ok(Job::Message(message)) => self.chunk.push(message),
+                Ok(Job::Metadata(metadata)) => self.container.write_metadata(metadata)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            let is_sync_due = Instant::now() >= next_sync;
+            if is_sync_due || self.chunk.size_bytes >= CHUNK_TARGET_BYTES {
+                self.write_chunk()?;
+            }
+            if is_sync_due {
+                self.container.flush()?;
+                // If a request is still waiting, it covers these bytes too.
+                _ = sync_requests.try_send(());
+                next_sync = Instant::now() + SYNC_INTERVAL;
+            }
+        }
+        self.write_chunk()?;
+        self.container.finish()?;
+        self.shared.lock().file_bytes = self.container.size_bytes();
+        _ = sync_requests.send(());
+        Ok(())
+    }
+
+    fn write_chunk(&mut self) -> io::Result<()> {
+        let chunk = std::mem::take(&mut self.chunk);
+        let payload_bytes = chunk.payload_bytes();
+        if chunk.size_bytes > 0 {
+            // What waits behind this chunk, not the chunk itself, tells whether the writer is falling behind.
+            let backlog_bytes = self.shared.lock().queued_bytes - payload_bytes;
+            self.container.write_chunk(chunk, self.options.compression_with(backlog_bytes))?;
+        }
+        let mut progress = self.shared.lock();
+        progress.queued_bytes -= payload_bytes;
+        progress.file_bytes = self.container.size_bytes();
+        self.shared.changed.notify_all();
+        Ok(())
+    }
+}
