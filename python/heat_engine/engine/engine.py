@@ -1,0 +1,97 @@
+"""The engine's public face: checks what only Python can see, then makes one call into a core."""
+
+import math
+from typing import Literal, TypeAlias
+
+from heat_engine.engine.core import Core, CoreEvents, Frame, MessageEvent, Tick
+from heat_engine.engine.errors import SnapshotError, UnknownEntityError
+from heat_engine.engine.layout import Layout, component_field, descriptor_of
+from heat_engine.engine.python_core import PythonCore
+from heat_engine.engine.rust_core import RustCore
+from heat_engine.engine.snapshot import Event, Events, Snapshot, TickMode, TickTime
+from heat_engine.errors import UsageError
+
+CoreName: TypeAlias = Literal["rust", "python"]
+
+_CORES: dict[str, type[RustCore | PythonCore]] = {"rust": RustCore, "python": PythonCore}
+
+
+class Engine:
+    """Turns snapshots into frames. It remembers what each entity last published, and reads no clock.
+
+    `start_time_ns` is the time of keyframe 0, the empty state before the first frame.
+    """
+
+    def __init__(self, layout: Layout, *, core: CoreName = "rust", start_time_ns: int = 0) -> None:
+        if core not in _CORES:
+            raise UsageError(f"there is no core '{core}': choose {' or '.join(_CORES)}")
+        self._layout = layout
+        self._declared = {*layout.tables, *layout.event_tables}
+        self._tabled_numbers = {table.component_field.number for table in layout.tables}
+        self._core: Core = _CORES[core](layout, start_time_ns)
+
+    @property
+    def entity_count(self) -> int:
+        """How many entities are live."""
+        return self._core.entity_count
+
+    def tick(self, snapshot: Snapshot, time: TickTime, *, mode: TickMode = TickMode.NORMAL) -> Frame | None:
+        """The next frame, or None if no entity is due, none has left and nothing happened."""
+        self._check_entities(snapshot)
+        return self._core.tick(
+            Tick(
+                snapshot.entities,
+                snapshot.tables,
+                snapshot.messages,
+                [self._checked_events(events, time) for events in snapshot.events],
+                time.time_ns,
+                _nan_if_none(time.simulation_time_seconds),
+                time.time_ns if time.scheduled_ns is None else time.scheduled_ns,
+                mode,
+            )
+        )
+
+    def keyframe(self) -> Frame:
+        """The state that replaying every frame so far gives, with the last frame's sequence and time."""
+        return self._core.keyframe()
+
+    def _check_entities(self, snapshot: Snapshot) -> None:
+        if snapshot.entities is None:
+            if snapshot.tables or snapshot.messages:
+                raise SnapshotError("entities", None, "there are components but no entity table")
+            return
+        self._layout.entity_format.offsets(snapshot.entities)
+        count = len(snapshot.entities)
+        for table, rows in snapshot.tables.items():
+            if table not in self._declared:
+                raise SnapshotError(table.name, None, "the table is not in the layout")
+            names_entities = table.format.offsets(rows)[-1] is not None
+            if not names_entities and len(rows) != count:
+                problem = f"without this column it needs a row for each of {count} entities, but has {len(rows)}"
+                raise UnknownEntityError(table.name, "entity", problem)
+        for row, message in snapshot.messages:
+            name = descriptor_of(message).name
+            if component_field(message).number in self._tabled_numbers:
+                raise SnapshotError(name, None, "it is declared as a table, so it cannot come as a message")
+            if not 0 <= row < count:
+                raise UnknownEntityError(name, "entity", f"a message names entity row {row}, but there are {count}")
+
+    def _checked_events(self, events: Events, time: TickTime) -> CoreEvents:
+        if not isinstance(events, Event):
+            table, rows = events
+            if table not in self._declared:
+                raise SnapshotError(table.name, None, "the table is not in the layout")
+            table.format.offsets(rows)
+            return events
+        time_ns, simulation_time_seconds = events.time_ns, events.simulation_time_seconds
+        if time_ns is None:
+            time_ns = time.time_ns
+            if simulation_time_seconds is None:
+                simulation_time_seconds = time.simulation_time_seconds
+        return MessageEvent(
+            str(events.key), events.verb, time_ns, _nan_if_none(simulation_time_seconds), events.payload
+        )
+
+
+def _nan_if_none(seconds: float | None) -> float:
+    return math.nan if seconds is None else seconds

@@ -1,0 +1,51 @@
+"""What the engine refuses. After any of these its state is as it was before the call."""
+
+from collections.abc import Sequence
+
+from heat_engine.errors import HeatError
+
+
+class EngineError(HeatError):
+    """A fault in one table, and in one of its columns if `column` is set."""
+
+    def __init__(self, table: str, column: str | None, problem: str) -> None:
+        super().__init__(table, column, problem)
+        self.table = table
+        self.column = column
+        self.problem = problem
+
+    def __str__(self) -> str:
+        place = self.table if self.column is None else f"{self.table}, column '{self.column}'"
+        return f"{place}: {self.problem}"
+
+
+class LayoutError(EngineError):
+    """A declaration does not fit the schema."""
+
+
+class UnitError(LayoutError):
+    """A column's unit is unknown, or measures something other than its field does."""
+
+
+class SnapshotError(EngineError):
+    """A snapshot does not fit its layout."""
+
+
+class DtypeError(SnapshotError):
+    """A column is missing, or has another type than was declared."""
+
+
+class UnknownEntityError(SnapshotError):
+    """A row names an entity that is not in the entity table."""
+
+
+class DuplicateRowError(SnapshotError):
+    """An entity has two rows of a component that occurs at most once."""
+
+
+class DuplicateKeyError(SnapshotError):
+    """Entities share an id. `rows` holds every row but the first of each such id."""
+
+    def __init__(self, table: str, column: str | None, problem: str, rows: Sequence[int] = ()) -> None:
+        super().__init__(table, column, problem)
+        self.rows = list(rows)

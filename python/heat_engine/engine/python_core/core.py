@@ -1,0 +1,176 @@
+"""Cadence, the change gate, removals and keyframes."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from google.protobuf.message import Message
+
+from heat_engine.engine.core import Frame, Tick
+from heat_engine.engine.errors import DuplicateKeyError, DuplicateRowError, UnknownEntityError
+from heat_engine.engine.ids import entity_id
+from heat_engine.engine.layout import Layout, component_field, descriptor_of
+from heat_engine.engine.python_core.cells import Row, fill, read_rows
+from heat_engine.engine.python_core.events import add_event, in_order, stamp
+from heat_engine.engine.snapshot import TickMode
+from heat_engine.schema import Component, Entity, SimulationFrame
+from heat_engine.schema.reflection import repeats
+
+Components = dict[int, list[bytes]]
+"""One entity's serialized components, by field number in Component."""
+
+
+@dataclass(frozen=True)
+class _EncodedFrame:
+    data: bytes
+    sequence: int
+    time_ns: int
+    is_keyframe: bool
+    entity_count: int
+    event_count: int
+
+    def __bytes__(self) -> bytes:
+        return self.data
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+
+@dataclass
+class _Published:
+    """What a reader knows of one entity."""
+
+    name: str = ""
+    scheduled_ns: int = 0
+    revision: int = 0
+    components: Components = field(default_factory=dict)
+
+
+class PythonCore:
+    def __init__(self, layout: Layout, start_time_ns: int) -> None:
+        self._layout = layout
+        self._live: dict[int, _Published] = {}
+        self._sequence = 0
+        self._time_ns = start_time_ns
+        self._simulation_time_seconds = math.nan
+
+    @property
+    def entity_count(self) -> int:
+        return len(self._live)
+
+    def tick(self, tick: Tick) -> Frame | None:
+        frame = SimulationFrame()
+        events = in_order(tick.events)
+        if tick.entities is not None:
+            rows = read_rows(self._layout.entity_format, tick.entities)
+            components = self._components(tick, len(rows))
+            self._advance(frame, tick, _unique_ids(rows), rows, components)
+        for event in events:
+            add_event(frame, event)
+        if not (frame.entities or frame.events or frame.removed_entity_ids):
+            return None
+        self._sequence += 1
+        self._time_ns, self._simulation_time_seconds = tick.time_ns, tick.simulation_time_seconds
+        return self._finish(frame, is_keyframe=False, event_count=len(events))
+
+    def keyframe(self) -> Frame:
+        frame = SimulationFrame(gated_components=self._layout.gated_numbers)
+        for id_, published in self._live.items():
+            _add_entity(frame, id_, published.name, published.components)
+        return self._finish(frame, is_keyframe=True, event_count=0)
+
+    def _advance(
+        self, frame: SimulationFrame, tick: Tick, ids: list[int], rows: list[Row], components: list[Components]
+    ) -> None:
+        """Publishes the entities that are due, and forgets those that leave. Nothing in here can fail."""
+        staying: dict[int, _Published] = {}
+        for id_, row, current in zip(ids, rows, components, strict=True):
+            published = self._live.get(id_)
+            if published is None or _is_due(published, row, tick):
+                _add_entity(frame, id_, row["name"], self._gate(published.components if published else {}, current))
+                published = _Published(row["name"], tick.scheduled_ns, row.get("revision", 0), current)
+            if not row.get("leaving"):
+                staying[id_] = published
+        frame.removed_entity_ids.extend(sorted({*self._live, *ids} - staying.keys()))
+        self._live = staying
+
+    def _gate(self, published: Components, current: Components) -> Components:
+        """Holds back gated components whose bytes are unchanged, and marks those that are gone."""
+        outgoing = dict(current)
+        for number in self._layout.gated_numbers:
+            if current.get(number) == published.get(number):
+                outgoing.pop(number, None)
+            elif number not in current:
+                outgoing[number] = [b""]
+        return outgoing
+
+    def _components(self, tick: Tick, count: int) -> list[Components]:
+        built: list[defaultdict[int, list[Message]]] = [defaultdict(list) for _ in range(count)]
+        for table in self._layout.tables:
+            if table not in tick.tables:
+                continue
+            seen: set[int] = set()
+            for number, row in enumerate(read_rows(table.format, tick.tables[table])):
+                entity = row.get("entity", number)
+                if entity >= count:
+                    problem = f"row {number} names entity row {entity}, but there are {count}"
+                    raise UnknownEntityError(table.name, "entity", problem)
+                if entity in seen and not table.many_per_entity:
+                    raise _duplicate_row(table.name, entity)
+                seen.add(entity)
+                instances = built[entity][table.component_field.number]
+                if not instances or (table.many_per_entity and table.list_field is None):
+                    instances.append(getattr(Component(), table.component_field.name))
+                fill(instances[-1], table, row)
+        for entity, message in tick.messages:
+            instances = built[entity][component_field(message).number]
+            if instances and not repeats(descriptor_of(message)):
+                raise _duplicate_row(descriptor_of(message).name, entity)
+            instances.append(message)
+        return [_serialize(messages) for messages in built]
+
+    def _finish(self, frame: SimulationFrame, *, is_keyframe: bool, event_count: int) -> Frame:
+        frame.sequence = self._sequence
+        stamp(frame, self._time_ns, self._simulation_time_seconds)
+        data = frame.SerializeToString()
+        return _EncodedFrame(data, self._sequence, self._time_ns, is_keyframe, len(frame.entities), event_count)
+
+
+def _is_due(published: _Published, row: Row, tick: Tick) -> bool:
+    if row.get("leaving"):
+        return True
+    if tick.mode is TickMode.SHED or row.get("revision") == published.revision:
+        return False
+    interval_ns: int = row.get("interval_ns", 0)
+    return tick.mode is TickMode.FINAL or interval_ns <= 0 or tick.scheduled_ns - published.scheduled_ns >= interval_ns
+
+
+def _unique_ids(rows: list[Row]) -> list[int]:
+    ids = [entity_id(row["key"]) for row in rows]
+    first_rows: dict[int, int] = {}
+    repeated = [number for number, id_ in enumerate(ids) if first_rows.setdefault(id_, number) != number]
+    if repeated:
+        problem = f"row {repeated[0]} repeats the id of key '{rows[repeated[0]]['key']}'"
+        raise DuplicateKeyError("entities", "key", problem, repeated)
+    return ids
+
+
+def _duplicate_row(table: str, entity: int) -> DuplicateRowError:
+    return DuplicateRowError(table, "entity", f"entity row {entity} has this component twice")
+
+
+def _serialize(messages: dict[int, list[Message]]) -> Components:
+    """A component with nothing known is absent, so that only the removal marker is ever empty."""
+    serialized = {number: [data for m in some if (data := m.SerializeToString())] for number, some in messages.items()}
+    return {number: instances for number, instances in serialized.items() if instances}
+
+
+def _add_entity(frame: SimulationFrame, id_: int, name: str, components: Components) -> None:
+    entity = Entity(id=id_, name=name)
+    members = descriptor_of(Component).fields_by_number
+    for number in sorted(components):
+        for data in components[number]:
+            member = getattr(entity.components.add(), members[number].name)
+            member.SetInParent()
+            member.MergeFromString(data)
+    frame.entities.add(entity=entity)

@@ -1,0 +1,65 @@
+"""Hands layouts and ticks to the Rust core. Arrays cross as their own bytes, uncopied."""
+
+import numpy as np
+
+from heat_engine import _native
+from heat_engine.engine.columns import FieldPath, Rows
+from heat_engine.engine.core import CoreEvents, Frame, MessageEvent, Tick
+from heat_engine.engine.layout import EventTable, Layout, RowFormat, Table, component_field, payload_field
+
+
+class RustCore:
+    def __init__(self, layout: Layout, start_time_ns: int) -> None:
+        self._layout = layout
+        self._event_table_numbers = {table: number for number, table in enumerate(layout.event_tables)}
+        self._engine = _native.Engine(
+            _inputs(layout.entity_format),
+            [_describe(table, table.component_field.number) for table in layout.tables],
+            [_describe(t, t.payload_field.number if t.payload_field else None) for t in layout.event_tables],
+            layout.gated_numbers,
+            start_time_ns,
+        )
+
+    @property
+    def entity_count(self) -> int:
+        return self._engine.entity_count
+
+    def tick(self, tick: Tick) -> Frame | None:
+        return self._engine.tick(
+            _lend(self._layout.entity_format, tick.entities),
+            [_lend(table.format, tick.tables.get(table)) for table in self._layout.tables],
+            [(row, component_field(message).number, message.SerializeToString()) for row, message in tick.messages],
+            [self._lend_events(events) for events in tick.events],
+            (tick.time_ns, tick.simulation_time_seconds, tick.scheduled_ns),
+            tick.mode.value,
+        )
+
+    def keyframe(self) -> Frame:
+        return self._engine.keyframe()
+
+    def _lend_events(self, events: CoreEvents) -> tuple[object, ...]:
+        if isinstance(events, MessageEvent):
+            payload = events.payload
+            return (*events[:-1], payload and (payload_field(payload).number, payload.SerializeToString()))
+        table, rows = events
+        return self._event_table_numbers[table], _lend(table.format, rows)
+
+
+def _lend(row_format: RowFormat, rows: Rows | None) -> tuple[object, ...] | None:
+    if rows is None:
+        return None
+    return np.ascontiguousarray(rows).view(np.uint8), rows.itemsize, row_format.offsets(rows)
+
+
+def _inputs(row_format: RowFormat) -> list[tuple[str, str, int]]:
+    return [(name, dtype.kind, dtype.itemsize) for name, dtype in (row_format.required | row_format.optional).items()]
+
+
+def _dotted(path: FieldPath) -> str:
+    return ".".join(field.name for field in path)
+
+
+def _describe(table: Table | EventTable, field_number: int | None) -> tuple[object, ...]:
+    columns = [(filling.column, _dotted(filling.path)) for filling in table.fillings]
+    constants = [(_dotted(path), value) for path, value in table.constants.items()]
+    return table.name, field_number, _inputs(table.format), columns, constants
