@@ -1,23 +1,20 @@
 """The schema against the specification, which lives outside the repository."""
 
 import re
-from pathlib import Path
 
 import pytest
 from google.protobuf.descriptor import Descriptor
 
 from heat_engine import schema
 from heat_engine.schema.reflection import COMPONENT_FIELDS, PAYLOAD_FIELDS
-
-SPEC = Path(__file__).resolve().parents[3] / "shared" / "spec"
-pytestmark = pytest.mark.skipif(not SPEC.is_dir(), reason="the specification is not in ../shared/spec")
+from tests.support import shared
 
 # These look like field names, but are a file name and the labels of states and displays.
 NOT_FIELDS = re.compile(r"heat_ir|engine_(running|stopped)|\w+_(on|off)|weapon_selected|\w+_display")
 
 
 def read(name):
-    return (SPEC / name).read_text(encoding="utf-8")
+    return shared(f"spec/{name}").read_text(encoding="utf-8")
 
 
 def entries(first_heading, next_heading):

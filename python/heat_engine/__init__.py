@@ -1,0 +1,72 @@
+"""Records training simulations for debrief and analysis.
+
+The names here, the messages in `heat_engine.schema` and the errors of `heat_engine.engine` are the public API.
+"""
+
+from heat_engine.api import output, source
+from heat_engine.capture import (
+    Clock,
+    Journal,
+    MissionState,
+    Recorder,
+    SessionState,
+    Source,
+    Status,
+    Summary,
+    Transport,
+    VirtualClock,
+)
+from heat_engine.engine import (
+    Column,
+    Engine,
+    EngineError,
+    Event,
+    EventTable,
+    Frame,
+    Layout,
+    Snapshot,
+    Table,
+    TickMode,
+    TickTime,
+    entity_id,
+)
+from heat_engine.errors import HeatError, OutputError, RecordingError, SourceError, UsageError
+from heat_engine.recording import Recording, read_info
+from heat_engine.settings import Settings
+from heat_engine.sources.synthetic import SyntheticSource
+
+__all__ = [
+    "Clock",
+    "Column",
+    "Engine",
+    "EngineError",
+    "Event",
+    "EventTable",
+    "Frame",
+    "HeatError",
+    "Journal",
+    "Layout",
+    "MissionState",
+    "OutputError",
+    "Recorder",
+    "Recording",
+    "RecordingError",
+    "SessionState",
+    "Settings",
+    "Snapshot",
+    "Source",
+    "SourceError",
+    "Status",
+    "Summary",
+    "SyntheticSource",
+    "Table",
+    "TickMode",
+    "TickTime",
+    "Transport",
+    "UsageError",
+    "VirtualClock",
+    "entity_id",
+    "output",
+    "read_info",
+    "source",
+]

@@ -1,0 +1,3 @@
+from heat_engine.cli import main
+
+main()

@@ -1,0 +1,34 @@
+"""Sources and outputs by the names that the command line uses."""
+
+from collections.abc import Callable
+from os import PathLike, fspath
+
+from heat_engine.capture import Source, Transport
+from heat_engine.errors import UsageError
+from heat_engine.settings import Settings
+from heat_engine.transports import McapFile
+
+# By the scheme of an address. The empty scheme is a file.
+_SOURCES: dict[str, Callable[[str, Settings], Source]] = {}
+
+
+def source(address: str | PathLike[str], settings: Settings | None = None) -> Source:
+    """The source that `heat record` would take for `address`. Nothing is opened until it is recorded."""
+    address = fspath(address)
+    scheme = address.lower() if address.lower() in _SOURCES else _scheme(address)
+    if scheme not in _SOURCES:
+        known = ", ".join(f"{scheme}://" for scheme in _SOURCES if scheme)
+        raise UsageError(f"cannot record {address}: a source is a capture file or one of {known}")
+    return _SOURCES[scheme](address, settings or Settings())
+
+
+def output(address: str | PathLike[str], *, overwrite: bool = False) -> Transport:
+    """The output that `heat record -o` would take for `address`."""
+    if _scheme(fspath(address)):
+        raise UsageError(f"cannot record to {address}: an output is a file or a folder")
+    return McapFile(address, overwrite=overwrite)
+
+
+def _scheme(address: str) -> str:
+    scheme, separator, _ = address.partition("://")
+    return scheme.lower() if separator else ""

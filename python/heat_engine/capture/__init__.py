@@ -1,0 +1,25 @@
+"""Lifecycle, time, the event buffer, and the capture rules that sources share."""
+
+from heat_engine.capture.clock import Clock, SystemClock, VirtualClock
+from heat_engine.capture.journal import Journal
+from heat_engine.capture.lifecycle import MissionState, SessionState
+from heat_engine.capture.recorder import Recorder, Summary
+from heat_engine.capture.session import SessionSummary
+from heat_engine.capture.source import Source, Status
+from heat_engine.capture.transport import SessionInfo, Transport
+
+__all__ = [
+    "Clock",
+    "Journal",
+    "MissionState",
+    "Recorder",
+    "SessionInfo",
+    "SessionState",
+    "SessionSummary",
+    "Source",
+    "Status",
+    "Summary",
+    "SystemClock",
+    "Transport",
+    "VirtualClock",
+]

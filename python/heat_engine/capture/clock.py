@@ -1,0 +1,93 @@
+"""Time: the clocks that capture can run on, the tick schedule, and simulation time."""
+
+import time
+from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+NS_PER_MS = 1_000_000
+NS_PER_SECOND = 1_000_000_000
+
+_Times = TypeVar("_Times", int, NDArray[np.int64])
+
+
+class Clock(Protocol):
+    """Tells UTC in nanoseconds since 1970. Within a capture session it never falls."""
+
+    @property
+    def is_real_time(self) -> bool:
+        """Whether time passes by itself. If not, capture waits for a slow output instead of shedding ticks."""
+
+    def now_ns(self) -> int: ...
+    def sleep_until(self, time_ns: int) -> None: ...
+    def resync(self) -> None:
+        """A capture session is about to start, so the time may step."""
+
+
+class SystemClock:
+    """UTC as of the last `resync` plus monotonic time since, so that a step of the wall clock disturbs nothing."""
+
+    is_real_time = True
+
+    def __init__(self) -> None:
+        self.resync()
+
+    def now_ns(self) -> int:
+        # On Windows, time.monotonic() moves in steps of 16 ms before Python 3.13.
+        return self._offset_ns + time.perf_counter_ns()
+
+    def sleep_until(self, time_ns: int) -> None:
+        time.sleep(max(0, time_ns - self.now_ns()) / NS_PER_SECOND)
+
+    def resync(self) -> None:
+        self._offset_ns = time.time_ns() - time.perf_counter_ns()
+
+
+class VirtualClock:
+    """Time that moves only by sleeping, which takes none: for files, the fast demo and tests."""
+
+    is_real_time = False
+
+    def __init__(self, start_ns: int) -> None:
+        self._now_ns = start_ns
+
+    def now_ns(self) -> int:
+        return self._now_ns
+
+    def sleep_until(self, time_ns: int) -> None:
+        self._now_ns = max(self._now_ns, time_ns)
+
+    def resync(self) -> None:
+        pass
+
+
+class Schedule:
+    """Ticks on a fixed grid, so that lateness never adds up. Ticks that were missed are skipped, not made up for."""
+
+    def __init__(self, start_ns: int, interval_ns: int) -> None:
+        self.next_ns = start_ns
+        self._interval_ns = interval_ns
+
+    def take(self, now_ns: int) -> tuple[int, int]:
+        """Moves past `now_ns`. Gives the latest tick that was due by then, and how many were missed before it."""
+        missed = (now_ns - self.next_ns) // self._interval_ns
+        scheduled_ns = self.next_ns + missed * self._interval_ns
+        self.next_ns = scheduled_ns + self._interval_ns
+        return scheduled_ns, missed
+
+    def skip_to(self, time_ns: int) -> None:
+        """Passes over the ticks before `time_ns`."""
+        if time_ns > self.next_ns:
+            self.take(time_ns - 1)
+
+
+class SimulationTime(NamedTuple):
+    """Simulation time as of one moment, from which that of the moments around it follows."""
+
+    time_ns: int
+    seconds: float
+    is_running: bool
+
+    def at(self, time_ns: _Times) -> float | NDArray[np.float64]:
+        return self.seconds + self.is_running * (time_ns - self.time_ns) / NS_PER_SECOND

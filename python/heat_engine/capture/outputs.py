@@ -1,0 +1,100 @@
+"""One session's outputs, and what happens when one of them is slow or fails."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from heat_engine.capture.journal import Journal
+from heat_engine.capture.transport import SessionInfo, Transport
+from heat_engine.engine import Frame
+from heat_engine.errors import OutputError
+
+
+@dataclass
+class _Output:
+    transport: Transport
+    location: str = ""
+    has_gap: bool = False
+    """It has missed a frame, so it takes no more until it has had a keyframe."""
+
+
+class Outputs:
+    """The first output sets the pace. Any other that overflows drops frames, and resumes at a keyframe."""
+
+    def __init__(self, transports: Sequence[Transport], session: SessionInfo, journal: Journal) -> None:
+        self._journal = journal
+        self._limit_bytes = session.settings.queue_megabytes << 20
+        self._is_real_time = session.is_real_time
+        self._all = [_Output(transport) for transport in transports]
+        self._working = list(self._all)
+
+        def open_one(output: _Output) -> None:
+            output.location = output.transport.open(session)
+
+        self._for_each(open_one)
+
+    @property
+    def locations(self) -> list[str]:
+        return [output.location for output in self._all if output.location]
+
+    @property
+    def written_bytes(self) -> int:
+        return sum(output.transport.written_bytes for output in self._all)
+
+    @property
+    def queued_bytes(self) -> int:
+        """Of the first output. If that has failed, the next write says so."""
+        try:
+            return self._working[0].transport.queued_bytes if self._working else 0
+        except OutputError:
+            return 0
+
+    def make_room(self, keyframe: Callable[[], Frame]) -> bool:
+        """Readies the outputs for the next frame, and says whether the first has room for a whole one."""
+
+        def ready(output: _Output) -> None:
+            while not self._is_real_time and output.transport.queued_bytes >= self._limit_bytes:
+                output.transport.wait_for_room(self._limit_bytes)
+            if output.has_gap and output.transport.queued_bytes < self._limit_bytes // 2:
+                output.transport.write(keyframe())
+                output.has_gap = False
+
+        self._for_each(ready)
+        return self.queued_bytes < self._limit_bytes
+
+    def write(self, frame: Frame, *, is_final: bool = False) -> None:
+        """A final frame is queued whatever the limit, since no more follow."""
+
+        def offer(output: _Output) -> None:
+            # The first output's reserve takes the little that shed ticks publish.
+            limit_bytes = self._limit_bytes * (2 if output is self._working[0] else 1)
+            is_full = self._is_real_time and not is_final and output.transport.queued_bytes >= limit_bytes
+            if not (is_full or output.has_gap):
+                output.transport.write(frame)
+            elif not frame.is_keyframe:
+                output.has_gap = True
+                self._journal.lose(f"frames dropped before {output.location}")
+                self._journal.lose(f"events dropped before {output.location}", frame.event_count)
+
+        self._for_each(offer)
+
+    def write_record(self, name: str, fields: Mapping[str, str]) -> None:
+        self._for_each(lambda output: output.transport.write_record(name, fields))
+
+    def close(self) -> None:
+        self._for_each(lambda output: output.transport.close())
+        self._working = []
+
+    def _for_each(self, action: Callable[[_Output], None]) -> None:
+        """An output that fails is given up and the others go on. The failure of the last one is raised."""
+        for output in tuple(self._working):
+            try:
+                action(output)
+            except OutputError as error:
+                self._working.remove(output)
+                with suppress(OutputError):
+                    output.transport.close()
+                if not self._working:
+                    raise
+                self._journal.warn(str(error))
+                self._journal.lose("outputs that failed")

@@ -1,0 +1,160 @@
+"""One capture session: an engine, its outputs, and all that goes into one recording."""
+
+import json
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from heat_engine import file_format
+from heat_engine.capture.clock import NS_PER_SECOND, SimulationTime
+from heat_engine.capture.journal import Journal
+from heat_engine.capture.outputs import Outputs
+from heat_engine.capture.source import Source
+from heat_engine.capture.transport import SessionInfo, Transport
+from heat_engine.engine import CoreName, DuplicateKeyError, Engine, Event, Events, Frame, Snapshot, TickMode, TickTime
+from heat_engine.settings import Settings
+
+KEYFRAME_INTERVAL_NS = 10 * NS_PER_SECOND
+_COUNTERS_INTERVAL_NS = NS_PER_SECOND // 2
+
+
+@dataclass
+class SessionSummary:
+    """What one capture session has recorded."""
+
+    locations: list[str]
+    start_time_ns: int
+    duration_seconds: float = 0
+    frame_count: int = 0
+    event_count: int = 0
+    entity_update_count: int = 0
+    peak_entity_count: int = 0
+    """The most that were live at once."""
+    written_bytes: int = 0
+    counts: dict[str, int] = field(default_factory=dict)
+    losses: dict[str, int] = field(default_factory=dict)
+
+
+class CaptureSession:
+    def __init__(
+        self,
+        source: Source,
+        transports: Sequence[Transport],
+        journal: Journal,
+        settings: Settings,
+        *,
+        core: CoreName,
+        mission: str,
+        start_time_ns: int,
+        is_real_time: bool,
+    ) -> None:
+        info = SessionInfo(str(uuid.uuid4()), start_time_ns, settings, is_real_time)
+        self._journal = journal
+        self._engine = Engine(source.layout, core=core, start_time_ns=start_time_ns)
+        self._outputs = Outputs(transports, info, journal)
+        self.summary = SessionSummary(self._outputs.locations, start_time_ns)
+        self._outputs.write_record(file_format.HEADER_RECORD, _header(info, source.name, mission))
+        self._keyframe_sequence = self._sequence = 0
+        self._next_keyframe_ns = start_time_ns + KEYFRAME_INTERVAL_NS
+        self._next_counters_ns = start_time_ns
+        self._stored_counters: dict[str, str] = {}
+        self._outputs.write(self._engine.keyframe())
+        journal.restate_facts()
+
+    def tick(self, snapshot: Snapshot, time: TickTime, simulation_time: SimulationTime, mode: TickMode) -> None:
+        has_room = self._outputs.make_room(self._engine.keyframe)
+        if mode is TickMode.NORMAL and not has_room:
+            mode = TickMode.SHED
+            self._journal.lose("ticks shed because the output was behind")
+        if snapshot.events:
+            snapshot = replace(snapshot, events=[_with_simulation_time(e, simulation_time) for e in snapshot.events])
+        if (frame := self._encode(snapshot, time, mode)) is not None:
+            self._outputs.write(frame, is_final=mode is TickMode.FINAL)
+            self._count(frame)
+        if has_room:
+            self._write_keyframe_if_due(time.time_ns)
+
+    def store_journal(self, now_ns: int) -> None:
+        self._store_notes()
+        if now_ns >= self._next_counters_ns:
+            self._next_counters_ns = now_ns + _COUNTERS_INTERVAL_NS
+            self._store_counters(*self._journal.counters())
+            self._measure(now_ns)
+
+    def close(self, now_ns: int) -> None:
+        summary = self.summary
+        self._store_notes()
+        summary.counts, summary.losses = self._journal.end_session()
+        self._store_counters(summary.counts, summary.losses)
+        self._outputs.close()
+        self._measure(now_ns)
+
+    def _encode(self, snapshot: Snapshot, time: TickTime, mode: TickMode) -> Frame | None:
+        try:
+            return self._engine.tick(snapshot, time, mode=mode)
+        except DuplicateKeyError as error:
+            self._journal.lose("entity rows whose id was taken", len(error.rows))
+            return self._engine.tick(snapshot.without(error.rows), time, mode=mode)
+
+    def _count(self, frame: Frame) -> None:
+        summary = self.summary
+        self._sequence = summary.frame_count = frame.sequence
+        summary.event_count += frame.event_count
+        summary.entity_update_count += frame.entity_count
+        summary.peak_entity_count = max(summary.peak_entity_count, self._engine.entity_count, frame.entity_count)
+
+    def _measure(self, now_ns: int) -> None:
+        self.summary.duration_seconds = (now_ns - self.summary.start_time_ns) / NS_PER_SECOND
+        self.summary.written_bytes = self._outputs.written_bytes
+
+    def _write_keyframe_if_due(self, now_ns: int) -> None:
+        if now_ns < self._next_keyframe_ns or self._sequence == self._keyframe_sequence:
+            return
+        self._outputs.write(self._engine.keyframe())
+        self._keyframe_sequence = self._sequence
+        self._next_keyframe_ns = (
+            now_ns + KEYFRAME_INTERVAL_NS - (now_ns - self._next_keyframe_ns) % KEYFRAME_INTERVAL_NS
+        )
+
+    def _store_notes(self) -> None:
+        for note in self._journal.take_notes():
+            fields = {"time_ns": str(note.time_ns), "kind": note.kind, "text": note.text}
+            self._outputs.write_record(file_format.NOTE_RECORD, fields)
+
+    def _store_counters(self, counts: dict[str, int], losses: dict[str, int]) -> None:
+        fields = {file_format.COUNT_PREFIX + what: str(count) for what, count in counts.items()}
+        fields |= {file_format.LOSS_PREFIX + what: str(count) for what, count in losses.items()}
+        if fields != self._stored_counters:
+            self._stored_counters = fields
+            self._outputs.write_record(file_format.COUNTERS_RECORD, fields)
+
+
+def _header(session: SessionInfo, source: str, mission: str) -> dict[str, str]:
+    fields = {
+        "format_version": str(file_format.FORMAT_VERSION),
+        "session_id": session.id,
+        "start_time_ns": str(session.start_time_ns),
+        "station": session.settings.station,
+        "source": source,
+        "mission": mission,
+        "user": session.settings.user,
+        "settings": json.dumps(session.settings.as_recorded()),
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _with_simulation_time(events: Events, simulation_time: SimulationTime) -> Events:
+    """Events carry both times. Where the source gave only the first, the second follows from it."""
+    if isinstance(events, Event):
+        if events.time_ns is None or events.simulation_time_seconds is not None:
+            return events
+        return replace(events, simulation_time_seconds=float(simulation_time.at(events.time_ns)))
+    table, rows = events
+    table.format.offsets(rows)
+    unknown = np.isnan(rows["simulation_time_seconds"])
+    if unknown.any():
+        rows = rows.copy()
+        rows["simulation_time_seconds"][unknown] = simulation_time.at(rows["time_ns"][unknown])
+    return table, rows

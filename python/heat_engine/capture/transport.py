@@ -1,0 +1,57 @@
+"""What a recorder needs of an output."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from heat_engine.engine import Frame
+from heat_engine.settings import Settings
+
+
+@dataclass(frozen=True)
+class SessionInfo:
+    """A capture session that is starting."""
+
+    id: str
+    start_time_ns: int
+    settings: Settings
+    is_real_time: bool
+
+
+class Transport(ABC):
+    """Takes the frames of one capture session after another. Any call may raise OutputError.
+
+    Only `wait_for_room` and `close` may wait: the rest runs on the tick thread.
+    """
+
+    def check(self) -> None:  # noqa: B027
+        """Fails now, leaving nothing behind, if `open` is bound to fail when the mission starts."""
+
+    @abstractmethod
+    def open(self, session: SessionInfo) -> str:
+        """Starts a recording, and says where."""
+
+    @abstractmethod
+    def write(self, frame: Frame) -> None:
+        """Queues a frame or a keyframe."""
+
+    @abstractmethod
+    def write_record(self, name: str, fields: Mapping[str, str]) -> None:
+        """Queues the session's header, a note or its counters."""
+
+    @property
+    def queued_bytes(self) -> int:
+        """The size of the frames that still wait."""
+        return 0
+
+    @property
+    def written_bytes(self) -> int:
+        """The size of the recording so far."""
+        return 0
+
+    def wait_for_room(self, limit_bytes: int) -> None:  # noqa: B027
+        """Waits a moment for `queued_bytes` to fall below the limit."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drains the queue and completes the recording."""

@@ -1,0 +1,5 @@
+"""The `heat` command."""
+
+from heat_engine.cli.app import main
+
+__all__ = ["main"]

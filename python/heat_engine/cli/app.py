@@ -1,0 +1,49 @@
+"""The commands, and how an error becomes one line and an exit status."""
+
+import io
+import os
+import sys
+
+import typer
+
+from heat_engine.cli import inspect, record
+from heat_engine.cli.console import ExitStatus, say, show_log
+from heat_engine.errors import HeatError, UsageError
+
+app = typer.Typer(
+    help="Records training simulations for debrief and analysis.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(record.demo)
+app.command()(record.record)
+app.command()(inspect.info)
+app.command()(inspect.dump)
+
+
+def main() -> None:
+    # On Windows, redirected output would otherwise get a code page that lacks most of what names may hold.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    show_log()
+    sys.exit(_run(sys.argv[1:] or ["--help"]))
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        status: int | None = app(arguments, prog_name="heat", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        say(f"error: {error.format_message()}")
+        return ExitStatus.WRONG_USAGE
+    except HeatError as error:
+        say(f"error: {error}")
+        return ExitStatus.WRONG_USAGE if isinstance(error, UsageError) else ExitStatus.FAILED
+    except BrokenPipeError:
+        # Whoever read the output has had enough. Python would complain once more as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return ExitStatus.DONE
+    return status or ExitStatus.DONE

@@ -1,0 +1,97 @@
+"""`heat record` and `heat demo`."""
+
+import signal
+import time
+from typing import Annotated
+
+import typer
+
+from heat_engine import api
+from heat_engine.capture import Recorder, SessionSummary
+from heat_engine.cli.console import ExitStatus, listed, print_facts, say, size_text
+from heat_engine.cli.options import (
+    ConfigOption,
+    Core,
+    CoreOption,
+    ForceOption,
+    IntervalOption,
+    SetOption,
+    UserOption,
+    load_settings,
+    positive_seconds,
+)
+from heat_engine.cli.progress import showing_progress
+from heat_engine.sources.synthetic import SyntheticSource
+
+_DEMO_FILE = "demo.mcap"
+
+# SIGBREAK is Ctrl-Break on Windows, and SIGHUP a closed terminal elsewhere.
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP") if hasattr(signal, name)]
+
+
+def record(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A capture file, or an address: see the README.")],
+    output: Annotated[
+        list[str], typer.Option("-o", "--output", metavar="OUT", help="FILE.mcap or a folder. May repeat.")
+    ],
+    duration: Annotated[
+        float | None, typer.Option(metavar="S", callback=positive_seconds, help="Stop after so many seconds.")
+    ] = None,
+    interval_ms: IntervalOption = None,
+    core: CoreOption = Core.RUST,
+    user: UserOption = None,
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+    force: ForceOption = False,
+) -> ExitStatus:
+    """Record a source, until it ends or Ctrl-C."""
+    settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
+    outputs = [api.output(address, overwrite=force) for address in output]
+    return _run(Recorder(api.source(source, settings), outputs, settings, core=core.value), duration)
+
+
+def demo(
+    output: Annotated[
+        str | None, typer.Option("-o", "--output", metavar="FILE", help=f"Where to record.  [default: {_DEMO_FILE}]")
+    ] = None,
+    entities: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many take part.")] = 1000,
+    seconds: Annotated[float, typer.Option(metavar="S", callback=positive_seconds, help="How long it lasts.")] = 60,
+    realtime: Annotated[bool, typer.Option("--realtime", help="Take as long as the exercise does.")] = False,
+    interval_ms: IntervalOption = None,
+    core: CoreOption = Core.RUST,
+    user: UserOption = None,
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+    force: ForceOption = False,
+) -> ExitStatus:
+    """Record a synthetic exercise through the real pipeline."""
+    settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
+    source = SyntheticSource(entities, settings, real_time=realtime)
+    file = api.output(output or _DEMO_FILE, overwrite=force or output is None)
+    return _run(Recorder(source, [file], settings, core=core.value), seconds)
+
+
+def _run(recorder: Recorder, duration_seconds: float | None) -> ExitStatus:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda *_: recorder.finish())
+    started = time.perf_counter()
+    with showing_progress(recorder):
+        summary = recorder.run(duration_seconds=duration_seconds)
+    for session in summary.sessions:
+        _print_session(session)
+    if not summary.sessions:
+        say("warning: nothing was recorded, because capture never started")
+    print_facts([("took", f"{time.perf_counter() - started:,.1f} s"), *listed("LOST", summary.losses)])
+    return ExitStatus.DATA_LOST if summary.losses else ExitStatus.DONE
+
+
+def _print_session(session: SessionSummary) -> None:
+    print_facts(
+        [
+            ("recorded", f"{', '.join(session.locations)} ({size_text(session.written_bytes)})"),
+            ("duration", f"{session.duration_seconds:,.1f} s in {session.frame_count:,} frames"),
+            ("entities", f"{session.peak_entity_count:,} at most at once, {session.entity_update_count:,} updates"),
+            ("events", f"{session.event_count:,}"),
+            *listed("counted", session.counts),
+        ]
+    )

@@ -1,0 +1,87 @@
+"""The settings that apply to every source."""
+
+import socket
+from typing import Annotated, ClassVar
+from uuid import UUID
+
+from pydantic import Field, field_validator
+
+from heat_engine.settings.base import Choice, SettingsGroup
+
+_DAY_MS = 86_400_000
+
+PublishIntervalMs = Annotated[float, Field(ge=0, le=_DAY_MS)]
+
+
+class PlatformStateMode(Choice):
+    ON_CHANGE = "OnChange"
+    EVERY_TICK = "EveryTick"
+
+
+class Compression(Choice):
+    NONE = "none"
+    LZ4 = "lz4"
+    ZSTD = "zstd"
+
+
+class GeneralSettings(SettingsGroup):
+    other_names: ClassVar[dict[str, str]] = {"Interval": "capture_interval_ms"}
+
+    capture_interval_ms: float = Field(default=100, ge=0.1, le=_DAY_MS)
+    """The time from one tick to the next. `Interval` is another name for it."""
+
+    auto_start_transport: bool = True
+    """Follow the simulator's mission state. If false, capture starts, pauses and stops only when told to."""
+
+    user: str | None = None
+    """The operator, as a GUID."""
+
+    station: str = Field(default_factory=socket.gethostname, min_length=1)
+    """The name of this recorder among those of an exercise. The host name by default."""
+
+    platform_state_mode: PlatformStateMode = PlatformStateMode.ON_CHANGE
+    """Whether health, lights, target data and links go out `OnChange` or `EveryTick`."""
+
+    extended_events: bool = False
+    """Also raise the events that the default leaves out, such as the end of jamming and emitter mode changes."""
+
+    capture_emissions: bool = True
+    """Record each entity's active emitters. Their start and stop events are raised either way."""
+
+    own_publish_interval_ms: PublishIntervalMs = 0
+    """The least time between publications of the operator's own entity. 0 is every tick."""
+
+    air_publish_interval_ms: PublishIntervalMs = 0
+    """The same for aircraft."""
+
+    ground_publish_interval_ms: PublishIntervalMs = 0
+    """The same for entities on land."""
+
+    sea_publish_interval_ms: PublishIntervalMs = 0
+    """The same for ships and submarines."""
+
+    munition_publish_interval_ms: PublishIntervalMs = 0
+    """The same for munitions."""
+
+    other_publish_interval_ms: PublishIntervalMs = 0
+    """The same for all other entities."""
+
+    compression: Compression = Compression.ZSTD
+    """`zstd`, `lz4` or `none`. A live recording that falls behind uses a faster one until it has caught up."""
+
+    queue_megabytes: int = Field(default=256, ge=4, le=65_536)
+    """How much may wait for each output before ticks are shed. As much again is kept in reserve for events."""
+
+    @field_validator("user", mode="before")
+    @classmethod
+    def _canonical_user(cls, user: object) -> str | None:
+        return None if user is None else canonical_guid(str(user))
+
+
+def canonical_guid(text: str) -> str | None:
+    """A GUID in lower case with hyphens, however it was typed, or None for blank text."""
+    bare = "".join(text.lower().split()).strip("()")
+    try:
+        return str(UUID(bare)) if bare else None
+    except ValueError:
+        raise ValueError("it should be a GUID of 32 hexadecimal digits") from None

@@ -1,0 +1,25 @@
+"""The file names of capture sessions."""
+
+import itertools
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from heat_engine.capture.clock import NS_PER_SECOND
+
+SUFFIX = ".mcap"
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """`path`, and then the numbered names beside it: run.mcap, run-2.mcap, run-3.mcap."""
+    yield path
+    for number in itertools.count(2):
+        yield path.with_name(f"{path.stem}-{number}{path.suffix}")
+
+
+def session_file_name(station: str, start_time_ns: int) -> str:
+    """A name that sorts by time, and that Windows allows."""
+    start = datetime.fromtimestamp(start_time_ns // NS_PER_SECOND, UTC)
+    safe_station = re.sub(r"[^\w-]+", "_", station)
+    return f"{safe_station}_{start:%Y%m%dT%H%M%SZ}{SUFFIX}"
