@@ -65,10 +65,10 @@ class Snapshot:
         renumbered = np.cumsum(kept) - 1
 
         def filtered(rows: Rows) -> Rows:
-            if "entity" not in (rows.dtype.names or ()):
-                return rows.compress(kept)
-            rows = rows[kept[rows["entity"]]]
-            rows["entity"] = renumbered[rows["entity"]]
+            names_entities = "entity" in (rows.dtype.names or ())
+            rows = rows[kept[rows["entity"]] if names_entities else kept]
+            if names_entities:
+                rows["entity"] = renumbered[rows["entity"]]
             return rows
 
         return replace(
