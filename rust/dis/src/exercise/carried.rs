@@ -1,0 +1,115 @@
+//! One kind of equipment, which may be reported before its entity is, or for an entity that never comes.
+
+use std::ops::RangeInclusive;
+
+use super::Moment;
+use super::entities::{Departure, Entities};
+use super::held::Held;
+use crate::pdu::Id;
+
+struct Item<V> {
+    value: V,
+    /// Which PDU last reported it.
+    ordinal: u64,
+    /// How often it has been reported with its entity not live.
+    early_reports: u64,
+}
+
+/// Equipment by entity and number. Every change to a live entity's equipment has that entity published.
+pub struct Carried<V> {
+    items: Held<Item<V>>,
+    /// The tables made from it are out of date.
+    is_stale: bool,
+    /// Reports that timed out with their entity not there.
+    unclaimed: u64,
+}
+
+impl<V> Default for Carried<V> {
+    fn default() -> Self {
+        Self { items: Held::default(), is_stale: true, unclaimed: 0 }
+    }
+}
+
+impl<V: PartialEq> Carried<V> {
+    pub fn get(&self, key: (Id, u64)) -> Option<&V> {
+        self.items.get(key).map(|item| &item.value)
+    }
+
+    pub fn report(&mut self, key: (Id, u64), value: V, moment: Moment, timeout_ns: i64, entities: &mut Entities) {
+        let previous = self.items.get(key);
+        let early_reports = match entities.row_of(key.0) {
+            Some(_) => 0,
+            None => previous.map_or(0, |item| item.early_reports) + 1,
+        };
+        if previous.is_none_or(|item| item.value != value) {
+            self.note_change(key.0, entities);
+        }
+        let item = Item { value, ordinal: moment.ordinal, early_reports };
+        self.items.insert(key, item, moment.clock_ns, moment.clock_ns.saturating_add(timeout_ns));
+    }
+
+    pub fn remove(&mut self, entity: Id, numbers: RangeInclusive<u64>, entities: &mut Entities) {
+        if self.items.remove(entity, numbers, |_| true) {
+            self.note_change(entity, entities);
+        }
+    }
+
+    fn note_change(&mut self, entity: Id, entities: &mut Entities) {
+        self.is_stale |= entities.row_of(entity).is_some();
+        entities.raise_revision(entity);
+    }
+
+    pub fn invalidate(&mut self) {
+        self.is_stale = true;
+    }
+
+    /// If anything has changed since the last call: the equipment of live entities, each with its entity's row.
+    pub fn changed<'a>(&'a mut self, entities: &Entities) -> Option<Vec<(u32, &'a V)>> {
+        let live = self.items.iter().filter_map(|(entity, item)| Some((entities.row_of(entity)?, &item.value)));
+        std::mem::take(&mut self.is_stale).then(|| live.collect())
+    }
+}
+
+/// What is done alike for every kind of equipment.
+pub trait Upkeep {
+    /// An entity has arrived, is leaving or has moved to another row.
+    fn placed(&mut self, entity: Id);
+    /// Forgets what an entity had when it left. Anything reported since then waits for its return.
+    fn departed(&mut self, departure: &Departure);
+    fn expire(&mut self, now_ns: i64, entities: &mut Entities);
+}
+
+impl<V> Upkeep for Carried<V> {
+    fn placed(&mut self, entity: Id) {
+        self.is_stale |= self.items.has_any(entity);
+    }
+
+    fn departed(&mut self, departure: &Departure) {
+        self.placed(departure.entity);
+        departure.moved.into_iter().for_each(|moved| self.placed(moved));
+        self.items.remove(departure.entity, 0..=u64::MAX, |item| item.ordinal <= departure.ordinal);
+    }
+
+    fn expire(&mut self, now_ns: i64, entities: &mut Entities) {
+        self.items.expire(now_ns, |entity, item| {
+            if entities.row_of(entity).is_some() {
+                self.is_stale = true;
+                entities.raise_revision(entity);
+            } else {
+                self.unclaimed += item.early_reports;
+            }
+        });
+    }
+}
+
+impl<V> Carried<V> {
+    /// Reports whose entity never came, counting those that still wait.
+    pub fn unclaimed(&self, entities: &Entities) -> u64 {
+        let waiting = self.items.iter().filter(|&(entity, _)| entities.row_of(entity).is_none());
+        self.unclaimed + waiting.map(|(_, item)| item.early_reports).sum::<u64>()
+    }
+
+    pub fn earliest_deadline_ns(&self) -> i64 {
+        self.items.earliest_deadline_ns()
+    }
+}

@@ -1,0 +1,66 @@
+//! Whether the exercise is running, for those who follow Start/Resume and Stop/Freeze.
+
+use crate::pdu::Id;
+
+/// Where the exercise stands. Unless its orders are followed it is always running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunState {
+    /// No Start has come yet.
+    Waiting,
+    /// It is under way.
+    Running,
+    /// It is frozen, and may go on.
+    Paused,
+    /// It is over. A Start begins another run.
+    Stopped,
+}
+
+/// A Start/Resume or Stop/Freeze, to be noted in the recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Order {
+    /// When it came.
+    pub time_ns: i64,
+    /// Who gave it.
+    pub sender: Id,
+    /// Whom it was for.
+    pub receiver: Id,
+    /// The reason for a Stop/Freeze, in the numbers of SISO-REF-010; `None` for a Start/Resume.
+    pub stop_reason: Option<u8>,
+}
+
+pub struct Run {
+    state: RunState,
+    paused_since_ns: Option<i64>,
+    paused_total_ns: i64,
+}
+
+impl Run {
+    pub fn new(follows_orders: bool) -> Self {
+        let state = if follows_orders { RunState::Waiting } else { RunState::Running };
+        Self { state, paused_since_ns: None, paused_total_ns: 0 }
+    }
+
+    pub fn state(&self) -> RunState {
+        self.state
+    }
+
+    pub fn enter(&mut self, state: RunState, time_ns: i64) {
+        let has_no_run = matches!(self.state, RunState::Waiting | RunState::Stopped);
+        if state == self.state || has_no_run && state != RunState::Running {
+            return;
+        }
+        self.paused_total_ns += self.paused_since_ns.take().map_or(0, |since_ns| time_ns - since_ns);
+        self.paused_since_ns = (state == RunState::Paused).then_some(time_ns);
+        self.state = state;
+    }
+
+    /// The clock of timeouts. It stands still in a pause, when simulators may fall silent.
+    pub fn clock_ns(&self, time_ns: i64) -> i64 {
+        self.paused_since_ns.unwrap_or(time_ns) - self.paused_total_ns
+    }
+
+    /// When that clock will have passed `clock_ns`, if it is going.
+    pub fn time_after_ns(&self, clock_ns: i64) -> Option<i64> {
+        clock_ns.checked_add(self.paused_total_ns + 1).filter(|_| self.paused_since_ns.is_none())
+    }
+}

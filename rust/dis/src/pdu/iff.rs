@@ -1,0 +1,50 @@
+//! IFF, first layer.
+
+use super::fields::Fields;
+use super::{Id, Malformed};
+
+/// IFF, type 28.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Iff {
+    /// The entity that carries the system.
+    pub entity: Id,
+    /// In the numbers of SISO-REF-010. It decides what the parameters mean.
+    pub system_type: u16,
+    /// Which model it is, in the numbers of SISO-REF-010.
+    pub system_name: u16,
+    /// Bit 0: the system is on. Bits 1 to 6: it lacks that parameter.
+    pub status: u8,
+    /// For a Mark X/XII transponder: Modes 1, 2, 3/A, 4, C and S.
+    pub parameters: [u16; 6],
+}
+
+impl Iff {
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
+        let fields = Fields::<60>::of(bytes)?;
+        Ok(Self {
+            entity: fields.id(12),
+            system_type: fields.u16(36),
+            system_name: fields.u16(38),
+            status: fields.u8(44),
+            parameters: std::array::from_fn(|index| fields.u16(48 + 2 * index)),
+        })
+    }
+
+    /// Whether the system is switched on.
+    pub fn is_on(&self) -> bool {
+        self.status & 1 == 1
+    }
+
+    /// Whether it asks rather than answers.
+    pub fn is_interrogator(&self) -> bool {
+        matches!(self.system_type, 2 | 4 | 6..=8)
+    }
+
+    /// The parameters of Modes 1, 2, 3/A, 4, C and S, each if the system has that mode. Only the Mark X/XII
+    /// transponder's are understood.
+    pub fn modes(&self) -> [Option<u16>; 6] {
+        std::array::from_fn(|index| {
+            (self.system_type == 1 && self.status >> (index + 1) & 1 == 0).then_some(self.parameters[index])
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Fire and Detonation.
+
+use super::fields::Fields;
+use super::{EntityType, Header, Id, Malformed};
+
+/// What a Fire and its Detonation both say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    /// Who fired.
+    pub shooter: Id,
+    /// Who was aimed at, or struck.
+    pub target: Id,
+    /// The munition, if it is an entity of its own.
+    pub munition: Id,
+    /// Joins a Detonation to its Fire.
+    pub event: Id,
+    /// Earth-centred, Earth-fixed.
+    pub position_m: [f64; 3],
+    /// The munition's, in ECEF axes.
+    pub velocity_mps: [f32; 3],
+    /// What was fired, or what exploded.
+    pub munition_type: EntityType,
+    /// Absent where version 7 uses these bytes to describe an expendable or an explosion.
+    pub burst: Option<Burst>,
+}
+
+/// The rest of a munition descriptor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Burst {
+    /// The warhead, in the numbers of SISO-REF-010.
+    pub warhead: u16,
+    /// The fuse, in the numbers of SISO-REF-010.
+    pub fuse: u16,
+    /// Rounds in the burst.
+    pub quantity: u16,
+    /// Rounds a minute.
+    pub rate: u16,
+}
+
+impl Shot {
+    fn read<const N: usize>(fields: Fields<N>, [position, velocity, descriptor]: [usize; 3], has_burst: bool) -> Self {
+        let [warhead, fuse, quantity, rate] = [8, 10, 12, 14].map(|at| fields.u16(descriptor + at));
+        Self {
+            shooter: fields.id(12),
+            target: fields.id(18),
+            munition: fields.id(24),
+            event: fields.id(30),
+            position_m: fields.position(position),
+            velocity_mps: fields.vector(velocity),
+            munition_type: fields.entity_type(descriptor),
+            burst: has_burst.then_some(Burst { warhead, fuse, quantity, rate }),
+        }
+    }
+}
+
+/// Fire, type 2.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fire {
+    /// The shot.
+    pub shot: Shot,
+    /// The fire mission, or 0.
+    pub mission_index: u32,
+    /// The range that the fire control assumed, or 0.
+    pub range_m: f32,
+}
+
+impl Fire {
+    pub(super) fn decode(header: Header, bytes: &[u8]) -> Result<Self, Malformed> {
+        const EXPENDABLE_DESCRIPTOR: u8 = 0b1_0000;
+        let fields = Fields::<96>::of(bytes)?;
+        let shot = Shot::read(fields, [40, 80, 64], header.status & EXPENDABLE_DESCRIPTOR == 0);
+        Ok(Self { shot, mission_index: fields.u32(36), range_m: fields.f32(92) })
+    }
+
+    /// Whether this launches chaff, a flare or the like, and is no shot.
+    pub fn is_expendable(&self) -> bool {
+        self.shot.munition_type.kind == EntityType::EXPENDABLE || self.shot.burst.is_none()
+    }
+}
+
+/// Detonation, type 3.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Detonation {
+    /// The shot.
+    pub shot: Shot,
+    /// Where it struck, in the target's body axes.
+    pub position_on_target_m: [f32; 3],
+    /// The outcome, in the numbers of SISO-REF-010.
+    pub result: u8,
+}
+
+impl Detonation {
+    pub(super) fn decode(header: Header, bytes: &[u8]) -> Result<Self, Malformed> {
+        const OTHER_DESCRIPTORS: u8 = 0b11_0000;
+        let fields = Fields::<104>::of(bytes)?;
+        let shot = Shot::read(fields, [48, 36, 72], header.status & OTHER_DESCRIPTORS == 0);
+        Ok(Self { shot, position_on_target_m: fields.vector(88), result: fields.u8(100) })
+    }
+
+    /// Whether it struck the entity that it names: an impact, a proximate burst, an HE, armour-piercing or air hit,
+    /// or a kill.
+    pub fn is_hit(&self) -> bool {
+        matches!(self.result, 1 | 2 | 7..=10 | 17 | 26..=30) && self.shot.target != Id::NOBODY
+    }
+}
