@@ -33,11 +33,13 @@ from heat_engine.engine import (
 from heat_engine.errors import HeatError, OutputError, RecordingError, SourceError, UsageError
 from heat_engine.recording import Recording, read_info
 from heat_engine.settings import Settings
+from heat_engine.sources.dis import DisSource
 from heat_engine.sources.synthetic import SyntheticSource
 
 __all__ = [
     "Clock",
     "Column",
+    "DisSource",
     "Engine",
     "EngineError",
     "Event",

@@ -5,12 +5,13 @@ from os import PathLike
 from typing import Any, Self
 
 from heat_engine.settings.base import read_toml
+from heat_engine.settings.dis import DisSettings
 from heat_engine.settings.general import Compression, GeneralSettings, PlatformStateMode
 
 __all__ = ["Compression", "PlatformStateMode", "Settings"]
 
 
-class Settings(GeneralSettings):
+class Settings(DisSettings, GeneralSettings):
     """How to capture. Names and choices match whatever their case and underscores, and a bad one raises UsageError."""
 
     @classmethod

@@ -1,11 +1,14 @@
 //! `heat_engine._native`: converts arguments, calls, and maps errors. It decides nothing.
 
+mod dis;
 mod engine;
 mod layout;
 mod store;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::dis::{DisCapture, DisListener, DisTraffic, dis_formats};
     #[pymodule_export]
     use crate::engine::{Engine, Frame, Tally};
     #[pymodule_export]
