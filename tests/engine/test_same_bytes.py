@@ -1,0 +1,93 @@
+"""Both cores, driven through the same random histories."""
+
+import random
+
+import pytest
+
+from heat_engine import Column, Engine, Layout, Snapshot, Table, TickTime, schema
+from heat_engine.engine.units import UNITS
+from heat_engine.schema.reflection import COMPONENT_FIELDS
+from tests.support import components, replay
+from tests.support.histories import COMPONENTS, History, leaves, random_tables
+
+
+def same(rust, python):
+    """The frame that both gave, parsed, or None if both were idle."""
+    if rust is None or python is None:
+        assert rust is python
+        return None
+    parsed = [schema.SimulationFrame.FromString(bytes(frame)) for frame in (rust, python)]
+    if bytes(rust) != bytes(python):
+        assert str(parsed[0]) == str(parsed[1])  # For a readable difference.
+    assert bytes(rust) == bytes(python)
+    for name in ("sequence", "time_ns", "is_keyframe", "entity_count", "event_count"):
+        assert getattr(rust, name) == getattr(python, name)
+    return parsed[0]
+
+
+def serialized(world):
+    return {
+        id_: (name, {kind: [message.SerializeToString() for message in held] for kind, held in parts.items()})
+        for id_, (name, parts) in world.items()
+    }
+
+
+def run(history, tick_count):
+    engines = [Engine(history.layout, core=core) for core in ("rust", "python")]
+    first, frames = same(*(engine.keyframe() for engine in engines)), []
+    for number in range(tick_count):
+        snapshot, time, mode = history.tick()
+        if (frame := same(*(engine.tick(snapshot, time, mode=mode) for engine in engines))) is not None:
+            frames.append(frame)
+        if number % 6 == 5:
+            keyframe = same(*(engine.keyframe() for engine in engines))
+            assert serialized(replay(keyframe, [])) == serialized(replay(first, frames))
+            assert engines[0].entity_count == engines[1].entity_count == len(keyframe.entities)
+    return frames
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_component_at_once(seed):
+    frames = run(History(seed), tick_count=18)
+    seen = {name for frame in frames for state in frame.entities for name in components(state.entity)}
+    assert len(seen) > 45
+
+
+@pytest.mark.parametrize("component", COMPONENTS, ids=lambda kind: kind.DESCRIPTOR.name)
+def test_each_component_through_long_histories(component):
+    seen = set()
+    for seed in range(3):
+        frames = run(History(f"{component.DESCRIPTOR.name} {seed}", [component], population=4), tick_count=30)
+        seen |= {name for frame in frames for state in frame.entities for name in components(state.entity)}
+    assert seen == {COMPONENT_FIELDS[component.DESCRIPTOR.full_name].name}
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_crowds_that_span_several_blocks(seed):
+    assert run(History(seed, random.Random(seed).sample(COMPONENTS, 3), population=150), tick_count=12)
+
+
+def test_every_component_can_be_filled_from_tables():
+    assert all(random_tables(component, random.Random(0)) for component in COMPONENTS)
+
+
+def test_every_unit_converts_alike():
+    fields = {
+        UNITS[unit].dimension: (component, path)
+        for component in COMPONENTS
+        for list_ in (None, *(f for f in component.DESCRIPTOR.fields if f.is_repeated and f.message_type))
+        for path, field, unit in leaves(
+            list_.message_type if list_ else component.DESCRIPTOR, random.Random(0), f"{list_.name}." if list_ else ""
+        )
+        if unit and field.type in (field.TYPE_FLOAT, field.TYPE_DOUBLE)
+    }
+    convertible = [symbol for symbol, unit in UNITS.items() if unit.dimension in fields]
+    assert len(convertible) > 70
+    for symbol in convertible:
+        component, path = fields[UNITS[symbol].dimension]
+        table = Table(component, [Column("value", "f8", path, unit=symbol)])
+        layout = Layout([table])
+        entities, rows = layout.entities(50), table.rows(50)
+        entities["key"], rows["value"] = range(50), [1.0137 * 3**power for power in range(-25, 25)]
+        snapshot = Snapshot(entities, {table: rows})
+        assert same(*(Engine(layout, core=core).tick(snapshot, TickTime(0)) for core in ("rust", "python")))
