@@ -1,7 +1,6 @@
 """The commands, and how an error becomes one line and an exit status."""
 
 import io
-import os
 import sys
 
 import typer
@@ -35,15 +34,10 @@ def main() -> None:
 def _run(arguments: list[str]) -> int:
     try:
         status: int | None = app(arguments, prog_name="heat", standalone_mode=False)
-        sys.stdout.flush()
     except typer.TyperException as error:
         say(f"error: {error.format_message()}")
         return ExitStatus.WRONG_USAGE
     except HeatError as error:
         say(f"error: {error}")
         return ExitStatus.WRONG_USAGE if isinstance(error, UsageError) else ExitStatus.FAILED
-    except BrokenPipeError:
-        # Whoever read the output has had enough. Python would complain once more as it flushes on exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return ExitStatus.DONE
     return status or ExitStatus.DONE

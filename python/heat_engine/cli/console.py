@@ -1,12 +1,16 @@
 """Results go to standard output, and all else to standard error."""
 
+import errno
 import logging
+import os
 import sys
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 
 from rich.filesize import decimal
+
+from heat_engine.errors import OutputError
 
 
 class ExitStatus(IntEnum):
@@ -37,11 +41,21 @@ def show_log() -> None:
     log.addHandler(_SayHandler())
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    """Prints results, until whoever reads them has had enough."""
+    try:
+        sys.stdout.writelines(f"{line}\n" for line in lines)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python would fail once more as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as the second.
+            raise OutputError(f"cannot write to standard output: {error.strerror}") from None
+
+
 def print_facts(facts: Iterable[tuple[str, str | None]]) -> None:
     """Prints each label and value. A value that is None or empty gets no line."""
-    for label, value in facts:
-        if value:
-            print(f"{label:<11}{printable(value)}")
+    print_lines(f"{label:<11}{printable(value)}" for label, value in facts if value)
 
 
 def listed(label: str, counts: Mapping[str, int]) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from google.protobuf.json_format import MessageToDict
 
-from heat_engine.cli.console import ExitStatus, listed, print_facts, say, size_text, time_text
+from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines, say, size_text, time_text
 from heat_engine.recording import Recording, RecordingInfo, read_info
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A recording.")]
@@ -22,7 +22,7 @@ def info(
     """Say what a recording holds, and whether anything was lost."""
     found = read_info(file)
     if as_json:
-        print(json.dumps(dataclasses.asdict(found), indent=2, ensure_ascii=False))
+        print_lines([json.dumps(dataclasses.asdict(found), indent=2, ensure_ascii=False)])
     else:
         _print_info(found)
     return ExitStatus.DATA_LOST if _is_faulty(file, found.fault) or found.losses else ExitStatus.DONE
@@ -34,8 +34,8 @@ def dump(
 ) -> ExitStatus:
     """Print a recording's frames as JSON, one to a line."""
     recording = Recording(file)
-    for frame in recording.keyframes() if keyframes else recording.frames():
-        print(json.dumps(MessageToDict(frame, preserving_proto_field_name=True), ensure_ascii=False))
+    frames = recording.keyframes() if keyframes else recording.frames()
+    print_lines(json.dumps(MessageToDict(f, preserving_proto_field_name=True), ensure_ascii=False) for f in frames)
     return ExitStatus.DATA_LOST if _is_faulty(file, recording.fault) else ExitStatus.DONE
 
 

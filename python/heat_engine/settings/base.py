@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic.alias_generators import to_pascal
 
 from heat_engine.errors import UsageError
@@ -40,6 +40,13 @@ class SettingsGroup(BaseModel):
 
     other_names: ClassVar[dict[str, str]] = {}
     """Further names of a field."""
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_bool_for_number(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation is not bool:
+            raise ValueError("it is not a switch")
+        return value
 
     def __init__(self, /, **values: Any) -> None:
         try:
