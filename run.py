@@ -71,8 +71,8 @@ def main(command: str = "--help", *arguments: str) -> None:
         print(__doc__)
     elif command == "test":
         set_up("dev")
-        run("cargo", "test", "--locked", "--workspace", "--exclude", "heat-binding")
-        run("python", "-m", "pytest", *arguments)
+        run("cargo", "test", "--locked", "--workspace", "--exclude", "heat-binding", "--exclude", "prost-baseline")
+        run("python", "-m", "pytest", "--benchmark-disable", *arguments)
     elif command == "lint":
         set_up("dev")
         run("ruff", "check")
