@@ -56,11 +56,12 @@ class Writer:
     def __init__(
         self,
         path: PathLike[str],
-        contents: tuple[str, str, bytes, Sequence[str]],
+        contents: tuple[str, str, bytes],
         overwrite: bool,
         compression: str,
         hurry_above_bytes: int | None,
     ) -> None: ...
+    def write_channel(self, id: int, topic: str, metadata: Mapping[str, str]) -> None: ...
     def write(self, channel: int, sequence: int, time_ns: int, frame: SupportsBytes) -> None: ...
     def write_metadata(self, name: str, fields: Mapping[str, str]) -> None: ...
     @property

@@ -25,7 +25,8 @@ class Stored:
 
     @property
     def counters(self):
-        return {name: int(count) for name, count in [{}, *self.named("heat.counters")][-1].items()}
+        last = [{}, *self.named("heat.counters")][-1]
+        return {name: int(count) for name, count in last.items() if name.startswith(("lost.", "count."))}
 
     @property
     def entity_ids(self):

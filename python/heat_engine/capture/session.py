@@ -52,10 +52,12 @@ class CaptureSession:
     ) -> None:
         info = SessionInfo(str(uuid.uuid4()), start_time_ns, settings, is_real_time)
         self._journal = journal
+        self._origin = {"station": settings.station, "session_id": info.id}
+        """Every record says whose it is, so that it can stand in a file beside those of other sessions."""
         self._engine = Engine(source.layout, core=core, start_time_ns=start_time_ns)
         self._outputs = Outputs(transports, info, journal)
         self.summary = SessionSummary(self._outputs.locations, start_time_ns)
-        self._outputs.write_record(file_format.HEADER_RECORD, _header(info, source.name, mission))
+        self._outputs.write_record(file_format.HEADER_RECORD, self._origin | _header(info, source.name, mission))
         self._keyframe_sequence = self._sequence = 0
         self._next_keyframe_ns = start_time_ns + KEYFRAME_INTERVAL_NS
         self._next_counters_ns = start_time_ns
@@ -121,22 +123,20 @@ class CaptureSession:
     def _store_notes(self) -> None:
         for note in self._journal.take_notes():
             fields = {"time_ns": str(note.time_ns), "kind": note.kind, "text": note.text}
-            self._outputs.write_record(file_format.NOTE_RECORD, fields)
+            self._outputs.write_record(file_format.NOTE_RECORD, self._origin | fields)
 
     def _store_counters(self, counts: dict[str, int], losses: dict[str, int]) -> None:
         fields = {file_format.COUNT_PREFIX + what: str(count) for what, count in counts.items()}
         fields |= {file_format.LOSS_PREFIX + what: str(count) for what, count in losses.items()}
         if fields != self._stored_counters:
             self._stored_counters = fields
-            self._outputs.write_record(file_format.COUNTERS_RECORD, fields)
+            self._outputs.write_record(file_format.COUNTERS_RECORD, self._origin | fields)
 
 
 def _header(session: SessionInfo, source: str, mission: str) -> dict[str, str]:
     fields = {
         "format_version": str(file_format.FORMAT_VERSION),
-        "session_id": session.id,
         "start_time_ns": str(session.start_time_ns),
-        "station": session.settings.station,
         "source": source,
         "mission": mission,
         "user": session.settings.user,

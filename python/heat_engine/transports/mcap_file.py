@@ -60,11 +60,13 @@ class McapFile(Transport):
             # Even the named file may have appeared since the check, and the exercise must be recorded all the same.
             path = next(name for name in numbered(path) if overwrite or not name.exists())
         library = f"heat-engine {version('heat-engine')}"
-        contents = (library, SimulationFrame.DESCRIPTOR.full_name, descriptor_set(), _TOPICS)
+        contents = (library, SimulationFrame.DESCRIPTOR.full_name, descriptor_set())
         hurry_above_bytes = int((settings.queue_megabytes << 20) * _HURRY_SHARE) if session.is_real_time else None
         self._faults = _Faults(path)
         with self._faults:
             self._writer = _native.Writer(path, contents, overwrite, settings.compression, hurry_above_bytes)
+            for channel, topic in enumerate(_TOPICS):
+                self._writer.write_channel(channel, topic, {"station": settings.station})
         self._has_opened = True
         return str(path)
 

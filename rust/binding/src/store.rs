@@ -19,11 +19,11 @@ pub struct Writer(heat_store::Writer);
 
 #[pymethods]
 impl Writer {
-    /// `contents` are the library, the schema's name, its descriptors and the topics.
+    /// `contents` are the library, the schema's name and its descriptors.
     #[new]
     fn new(
         path: PathBuf,
-        contents: (String, String, Vec<u8>, Vec<String>),
+        contents: (String, String, Vec<u8>),
         overwrite: bool,
         compression: &str,
         hurry_above_bytes: Option<usize>,
@@ -34,9 +34,13 @@ impl Writer {
             "zstd" => Compression::Zstd,
             _ => return Err(PyValueError::new_err(format!("there is no compression '{compression}'"))),
         };
-        let (library, schema_name, descriptors, topics) = contents;
-        let contents = Contents { library, schema_name, descriptors, topics };
+        let (library, schema_name, descriptors) = contents;
+        let contents = Contents { library, schema_name, descriptors };
         Ok(Self(heat_store::Writer::create(&path, &contents, Options { overwrite, compression, hurry_above_bytes })?))
+    }
+
+    fn write_channel(&self, id: u16, topic: String, metadata: BTreeMap<String, String>) -> PyResult<()> {
+        Ok(self.0.write_channel(id, topic, metadata)?)
     }
 
     /// Takes a frame of either core. One from the Rust core is queued without a copy.

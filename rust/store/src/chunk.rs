@@ -31,7 +31,7 @@ impl Compression {
 
 /// One message for a recording.
 pub struct Message {
-    /// The place of its topic in [`crate::Contents::topics`].
+    /// The id of a channel that has been written before it.
     pub channel: u16,
     /// MCAP keeps its low 32 bits.
     pub sequence: u64,

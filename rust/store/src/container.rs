@@ -26,8 +26,6 @@ pub struct Contents {
     pub schema_name: String,
     /// A serialized FileDescriptorSet that defines it.
     pub descriptors: Vec<u8>,
-    /// One for each channel.
-    pub topics: Vec<String>,
 }
 
 struct Counted<W> {
@@ -61,17 +59,11 @@ impl<W: Write> Container<W> {
         let header = SchemaHeader { id: SCHEMA_ID, name: contents.schema_name.clone(), encoding: ENCODING.into() };
         let definition = [&(contents.descriptors.len() as u32).to_le_bytes(), &contents.descriptors[..]].concat();
         let schema = [record(op::SCHEMA, &header, definition.len()), definition].concat();
-        let channel = |(topic, id): (&String, u16)| {
-            let (topic, message_encoding, metadata) = (topic.clone(), ENCODING.into(), BTreeMap::new());
-            record(op::CHANNEL, &Channel { id, schema_id: SCHEMA_ID, topic, message_encoding, metadata }, 0)
-        };
-        let channels: Vec<u8> = contents.topics.iter().zip(0..).flat_map(channel).collect();
         let header = record(op::HEADER, &Header { profile: String::new(), library: contents.library.clone() }, 0);
         let mut out = Counted { out, position: 0 };
-        out.write_all(&[mcap::MAGIC, &header, &schema, &channels].concat())?;
-        let statistics =
-            Statistics { schema_count: 1, channel_count: contents.topics.len() as u32, ..Default::default() };
-        let (chunk_indexes, metadata_indexes) = Default::default();
+        out.write_all(&[mcap::MAGIC, &header, &schema].concat())?;
+        let statistics = Statistics { schema_count: 1, ..Default::default() };
+        let (channels, chunk_indexes, metadata_indexes) = Default::default();
         Ok(Self { out, packer: Packer::new(), statistics, schema, channels, chunk_indexes, metadata_indexes })
     }
 
@@ -81,6 +73,14 @@ impl<W: Write> Container<W> {
 
     pub fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
+    }
+
+    pub fn write_channel(&mut self, id: u16, topic: String, metadata: BTreeMap<String, String>) -> io::Result<()> {
+        let channel = Channel { id, schema_id: SCHEMA_ID, topic, message_encoding: ENCODING.into(), metadata };
+        let bytes = record(op::CHANNEL, &channel, 0);
+        self.channels.extend_from_slice(&bytes);
+        self.statistics.channel_count += 1;
+        self.out.write_all(&bytes)
     }
 
     pub fn write_chunk(&mut self, chunk: Chunk, compression: Compression) -> io::Result<()> {

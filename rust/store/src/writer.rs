@@ -41,6 +41,7 @@ impl Options {
 }
 
 enum Job {
+    Channel(u16, String, BTreeMap<String, String>),
     Message(Message),
     Metadata(Metadata),
 }
@@ -99,6 +100,11 @@ impl Writer {
             });
         })?;
         Ok(Self { shared, running: Mutex::new(Some((jobs, thread))) })
+    }
+
+    /// Queues a channel, under an id of the caller's choosing.
+    pub fn write_channel(&self, id: u16, topic: String, metadata: BTreeMap<String, String>) -> io::Result<()> {
+        self.send(Job::Channel(id, topic, metadata))
     }
 
     /// Queues a message. It never waits: the caller bounds the queue, with [`Self::queued_bytes`].
@@ -170,6 +176,7 @@ impl Worker {
         let mut next_sync = Instant::now() + SYNC_INTERVAL;
         loop {
             match inbox.recv_timeout(next_sync.saturating_duration_since(Instant::now())) {
+                Ok(Job::Channel(id, topic, metadata)) => self.container.write_channel(id, topic, metadata)?,
                 Ok(Job::Message(message)) => self.chunk.push(message),
                 Ok(Job::Metadata(metadata)) => self.container.write_metadata(metadata)?,
                 Err(RecvTimeoutError::Timeout) => {}

@@ -9,12 +9,11 @@ use heat_store::{Compression, Contents, Item, Message, Options, ReadError, Reade
 const OPTIONS: Options = Options { overwrite: false, compression: Compression::Zstd, hurry_above_bytes: None };
 
 fn create(path: &Path, options: Options) -> io::Result<Writer> {
-    let topics = vec!["/even".into(), "/odd".into()];
-    Writer::create(
-        path,
-        &Contents { library: "test".into(), schema_name: "a.B".into(), descriptors: vec![1], topics },
-        options,
-    )
+    let contents = Contents { library: "test".into(), schema_name: "a.B".into(), descriptors: vec![1] };
+    let writer = Writer::create(path, &contents, options)?;
+    writer.write_channel(0, "/even".into(), [].into())?;
+    writer.write_channel(1, "/odd".into(), [].into())?;
+    Ok(writer)
 }
 
 fn message(number: u8, size_bytes: usize) -> Message {
