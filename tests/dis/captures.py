@@ -46,7 +46,7 @@ class Recorded:
 
     def sightings(self, entity):
         """(seconds, entity message) of each time that it was published."""
-        states = [(seconds_of(frame), state.entity) for frame in self.frames for state in frame.entities]
+        states = [(seconds_of(frame.timestamp), state.entity) for frame in self.frames for state in frame.entities]
         return [(seconds, found) for seconds, found in states if found.id == id_of(entity)]
 
     def history(self, entity, component):
@@ -59,11 +59,11 @@ class Recorded:
         return {name: held[0] for name, held in replay(self.stored.keyframes[0], self.frames)[id_of(entity)][1].items()}
 
     def removals(self, entity):
-        return [seconds_of(frame) for frame in self.frames if id_of(entity) in frame.removed_entity_ids]
+        return [seconds_of(frame.timestamp) for frame in self.frames if id_of(entity) in frame.removed_entity_ids]
 
     def timeline(self, *verbs):
         """(seconds, verb) of each event, or of those with these verbs."""
-        times = [seconds_of(event.tracking_event) for frame in self.frames for event in frame.events[::2]]
+        times = [seconds_of(event.tracking_event.timestamp) for frame in self.frames for event in frame.events[::2]]
         events = zip(times, (verb for verb, _, _ in self.stored.pairs()), strict=True)
         return [(seconds, verb) for seconds, verb in events if not verbs or verb in verbs]
 
@@ -71,8 +71,8 @@ class Recorded:
         return [payload for _, _, payload in self.stored.pairs(verb)]
 
 
-def seconds_of(message):
-    return (message.timestamp.unix_milliseconds - START_SECONDS * 1000) / 1000
+def seconds_of(timestamp):
+    return (timestamp.unix_milliseconds - START_SECONDS * 1000) / 1000
 
 
 def record_file(capture, output, core="rust", **settings):

@@ -153,7 +153,7 @@ impl DisCapture {
         Ok(Self { replay: Replay::new(File::open(&path)?, &survey).map_err(capture_error)?, survey })
     }
 
-    fn play(&mut self, traffic: &mut DisTraffic, until_ns: i64) -> PyResult<()> {
+    fn play(&mut self, traffic: &mut DisTraffic, until_ns: i64) -> PyResult<bool> {
         Ok(self.replay.play(until_ns, |datagram, time_ns| traffic.0.receive(datagram, time_ns))?)
     }
 

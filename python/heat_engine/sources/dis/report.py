@@ -66,7 +66,7 @@ class Report:
             else:
                 self._journal.warn(other_exercise_warning(exercise, recorded))
 
-    def count(self, drops: dict[str, int]) -> None:
+    def count(self) -> None:
         traffic = self._traffic
         counts, others = traffic.counts, traffic.pdus_by_exercise
         totals = {label: counts[name] for name, label in _COUNTS.items()}
@@ -75,11 +75,13 @@ class Report:
             totals |= {f"PDUs of exercise {id_}, skipped": others[id_] for id_ in others if id_ != traffic.exercise}
         for label, total in totals.items():
             self._journal.count(label, self._increase(label, total))
-        for label, total in drops.items():
-            self._journal.lose(label, self._increase(label, total))
+
+    def lose(self, label: str, total: int) -> None:
+        self._journal.lose(label, self._increase(label, total))
 
     def conclude(self) -> None:
         """Says what can be said only once nothing more will come."""
+        self.note_orders()
         unclaimed, counts = self._traffic.unclaimed, self._traffic.counts
         for name, label in _UNCLAIMED.items():
             self._journal.count(label, self._increase(label, unclaimed[name]))

@@ -1,13 +1,20 @@
 """The DIS source."""
 
-from os import PathLike
+from os import PathLike, fspath
+from pathlib import Path
 
+import numpy as np
+
+from heat_engine import _native, schema
 from heat_engine.capture import Clock, Journal, Source, Status
-from heat_engine.capture.rules import gated_components
-from heat_engine.engine import Events, EventTable, Layout, Snapshot, Table, TickTime
+from heat_engine.capture.clock import NS_PER_SECOND
+from heat_engine.capture.rules import PublishIntervals, gated_components
+from heat_engine.engine import Events, EventTable, Layout, Rows, Snapshot, Table, TickTime
 from heat_engine.settings import Settings
-from heat_engine.sources.dis.receiver import Receiver
-from heat_engine.sources.dis.tables import EMISSION_TABLES, EVENT_TABLES, KEY, NAME, OTHER_TABLES, RADIO_TABLES
+from heat_engine.sources.dis.capture_file import FileFeed
+from heat_engine.sources.dis.network import NetworkFeed
+from heat_engine.sources.dis.report import Report
+from heat_engine.sources.dis.tables import COMPONENT_TABLES, DTYPES, EMISSION_TABLES, EVENT_TABLES, KEY, NAME
 from heat_engine.sources.dis.transitions import Transitions
 
 
@@ -17,45 +24,82 @@ class DisSource(Source):
     name = "dis"
 
     def __init__(self, address: str | PathLike[str], settings: Settings | None = None) -> None:
-        settings = settings or Settings()
-        self._receiver = Receiver(address, settings)
+        address = fspath(address)
+        self._settings = settings = settings or Settings()
+        is_network = address.lower().startswith("dis://")
+        self._feed = NetworkFeed(address, settings) if is_network else FileFeed(Path(address), settings)
         self._transitions = Transitions(settings)
-        self._tables = OTHER_TABLES | RADIO_TABLES | (EMISSION_TABLES if settings.capture_emissions else {})
+        self._tables = COMPONENT_TABLES | (EMISSION_TABLES if settings.capture_emissions else {})
         declared: list[Table | EventTable] = [*self._tables, *EVENT_TABLES.values(), *self._transitions.event_tables]
         self.layout = Layout(declared, gated=gated_components(settings), key=KEY, name=NAME)
+        self._equipment: dict[str, Rows] = {}
+        """The tables that Rust hands over only when they change."""
         self._is_in_session = False
         self._polled_ns: int | None = None
 
     def clock(self) -> Clock:
-        return self._receiver.clock
+        return self._feed.clock
 
     def open(self, journal: Journal) -> None:
-        self._receiver.open(journal)
+        self._traffic = _traffic(self._feed.open(journal), self._settings)
+        self._report = Report(self._traffic, journal)
+        if self._settings.dis_follow_start_stop:
+            journal.inform("waiting for a Start/Resume PDU that is addressed to everyone")
 
     def poll(self, time_ns: int) -> Status:
         if not self._is_in_session and self._polled_ns is not None:
             # Nobody took the last tick. Ending it lets entities time out, and keeps its events out of a later session.
-            self._receiver.take(self._polled_ns)
+            self._close_tick(self._polled_ns)
         self._polled_ns = time_ns
-        return self._receiver.poll(time_ns)
+        status = self._feed.poll(self._traffic, self._report, time_ns)
+        self._report.note_orders()
+        return status
 
     def start_session(self) -> None:
         self._is_in_session = True
         self._transitions.reset()
 
     def sample(self, time: TickTime) -> Snapshot:
-        # Only the tick that ends or pauses a session is off the schedule.
-        picture = self._receiver.take(time.time_ns, is_last=time.scheduled_ns is None)
-        events: list[Events] = [(EVENT_TABLES[name], rows) for name, rows in picture.events.items()]
+        if time.scheduled_ns is None:  # Only a session's last tick is off the schedule.
+            self._traffic.settle_choice()
+        changed, happened = self._close_tick(time.time_ns)
+        tables = self._equipment | changed
+        events: list[Events] = [(EVENT_TABLES[name], rows) for name, rows in happened.items()]
         return Snapshot(
-            picture.tables["entities"],
-            {table: rows for table, name in self._tables.items() if len(rows := picture.tables[name])},
-            events=events + self._transitions.diff(picture, time),
+            tables["entities"],
+            {table: rows for table, name in self._tables.items() if len(rows := tables[name])},
+            events=events + self._transitions.diff(tables, time, have_beams_changed="emitters" in changed),
         )
+
+    def _close_tick(self, time_ns: int) -> tuple[dict[str, Rows], dict[str, Rows]]:
+        parts = self._traffic.close_tick(time_ns)
+        changed, happened = ({name: rows.view(DTYPES[name]) for name, rows in part} for part in parts)
+        # The entities' own arrays come every tick. Rust would have to copy them if they were still held at the next.
+        self._equipment.update((name, rows) for name, rows in changed.items() if name not in ("entities", "states"))
+        return changed, happened
 
     def end_session(self) -> None:
         self._is_in_session = False
-        self._receiver.conclude()
+        self._feed.account(self._report)
+        self._report.conclude()
 
     def close(self) -> None:
-        self._receiver.close()
+        self._feed.close()
+
+
+def _traffic(exercise: int | None, settings: Settings) -> _native.DisTraffic:
+    timeouts_seconds = (
+        settings.dis_entity_timeout_seconds,
+        settings.dis_stationary_timeout_seconds,
+        settings.dis_designator_timeout_seconds,
+        settings.dis_radio_timeout_seconds,
+        settings.dis_beam_timeout_seconds,
+        settings.dis_iff_timeout_seconds,
+    )
+    domains = np.arange(schema.UNIT_DOMAIN_SPACE + 1)
+    by_domain_ns, munition_ns = (
+        PublishIntervals(settings).of(np.full_like(domains, kind), domains).tolist()
+        for kind in (schema.UNIT_KIND_PLATFORM, schema.UNIT_KIND_MUNITION)
+    )
+    timeouts_ns = [round(seconds * NS_PER_SECOND) for seconds in timeouts_seconds]
+    return _native.DisTraffic(exercise, timeouts_ns, (munition_ns[0], by_domain_ns), settings.dis_follow_start_stop)

@@ -51,13 +51,7 @@ EMISSION_TABLES: dict[Table, str] = dict(
         _list(schema.EmissionComponent, "emitter_targets", "targets"),
     ]
 )
-RADIO_TABLES: dict[Table, str] = dict(
-    [
-        _component(schema.RadioComponent, "selected_radios", "radio"),
-        _list(schema.RadioComponent, "radios", "radios"),
-    ]
-)
-OTHER_TABLES: dict[Table, str] = dict(
+COMPONENT_TABLES: dict[Table, str] = dict(
     [
         _component(schema.WorldPositionComponent, "states", "position"),
         _component(schema.DynamicsComponent, "states", "dynamics"),
@@ -67,6 +61,8 @@ OTHER_TABLES: dict[Table, str] = dict(
         _component(schema.AircraftLightingComponent, "states", "aircraft_lights"),
         _component(schema.GroundVehicleLightingComponent, "states", "vehicle_lights"),
         _component(schema.IffComponent, "iff", "iff"),
+        _component(schema.RadioComponent, "selected_radios", "radio"),
+        _list(schema.RadioComponent, "radios", "radios"),
         _list(schema.DataLinkComponent, "networks", "networks"),
     ]
 )

@@ -1,11 +1,11 @@
 """Radar starts and stops, locks and jamming: the shared rules, applied to the beams that Rust holds."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from heat_engine.capture.rules import emission_rule, jamming_rule, lock_rule
-from heat_engine.engine import Column, Events, TickTime
+from heat_engine.engine import Column, Events, Rows, TickTime
 from heat_engine.settings import Settings
-from heat_engine.sources.dis.receiver import Picture
 from heat_engine.sources.dis.tables import KEY, columns
 
 _BEAM_COLUMNS = {column.name: column for column in columns("emitters", "emitters")}
@@ -37,11 +37,9 @@ class Transitions:
         for rule in self._rules.values():
             rule.reset()
 
-    def diff(self, picture: Picture, time: TickTime) -> list[Events]:
-        if "emitters" not in picture.changed and not self._is_first:
+    def diff(self, tables: Mapping[str, Rows], time: TickTime, *, have_beams_changed: bool) -> list[Events]:
+        if not (have_beams_changed or self._is_first):
             return []
         self._is_first = False
-        entities = picture.tables["entities"]
-        return [
-            event for name, rule in self._rules.items() for event in rule.diff(entities, picture.tables[name], time)
-        ]
+        entities = tables["entities"]
+        return [events for name, rule in self._rules.items() for events in rule.diff(entities, tables[name], time)]

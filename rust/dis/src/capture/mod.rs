@@ -178,16 +178,18 @@ impl<R: Read> Replay<R> {
         self.next_time_ns
     }
 
-    /// Hands `receive` each datagram up to `until_ns`, with its time, until it breaks.
-    pub fn play(&mut self, until_ns: i64, mut receive: impl FnMut(&[u8], i64) -> ControlFlow<()>) -> io::Result<()> {
+    /// Hands `receive` each datagram up to `until_ns`, with its time, until it breaks. False if there was none.
+    pub fn play(&mut self, until_ns: i64, mut receive: impl FnMut(&[u8], i64) -> ControlFlow<()>) -> io::Result<bool> {
+        let mut has_played = false;
         while let Some(time_ns) = self.next_time_ns.filter(|&time_ns| time_ns <= until_ns) {
+            has_played = true;
             let flow = receive(&self.datagrams.current.payload, time_ns);
             self.advance()?;
             if flow.is_break() {
                 break;
             }
         }
-        Ok(())
+        Ok(has_played)
     }
 
     fn advance(&mut self) -> io::Result<()> {

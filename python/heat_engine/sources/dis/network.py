@@ -1,0 +1,77 @@
+"""DIS from the network, at `dis://ADDRESS:PORT`."""
+
+import ipaddress
+import socket
+import sys
+from urllib.parse import urlsplit
+
+from heat_engine import _native
+from heat_engine.capture import Journal, Status, SystemClock
+from heat_engine.capture.clock import NS_PER_SECOND
+from heat_engine.errors import SourceError, UsageError
+from heat_engine.settings import Settings
+from heat_engine.sources.dis.feed import MISSION_STATES, Feed
+from heat_engine.sources.dis.report import Report
+
+_CUSTOMARY_PORT = 3000
+# About a twentieth of a second of 100,000 PDUs a second.
+_SMALL_BUFFER_BYTES = 4 << 20
+
+
+class NetworkFeed(Feed):
+    def __init__(self, address: str, settings: Settings) -> None:
+        self.clock = SystemClock()
+        self._named_exercise = settings.dis_exercise
+        self._next_account_ns = 0
+        self._address = address
+        self._host, self._port = _host_and_port(address)
+        self._interface = settings.dis_interface or None
+
+    def open(self, journal: Journal) -> int | None:
+        try:
+            # Of a name's addresses take the IPv4 one, which is where a simulator would send.
+            found = min(socket.getaddrinfo(self._host, None, type=socket.SOCK_DGRAM), key=lambda info: info[0])
+            ip = ipaddress.ip_address(found[4][0])
+            self._listener = _native.DisListener(ip, self._port, self._interface)
+        except (OSError, ValueError) as error:
+            raise SourceError(
+                f"cannot listen at {self._address}: {getattr(error, 'strerror', None) or error}"
+            ) from None
+        place = f"{ip if ip.version == 4 else f'[{ip}]'}:{self._listener.port}"
+        buffer_bytes = self._listener.receive_buffer_bytes
+        journal.describe("dis", f"listening at {place}, with a receive buffer of {buffer_bytes:,} bytes")
+        journal.inform(f"listening for DIS at {place}")
+        if buffer_bytes < _SMALL_BUFFER_BYTES:
+            remedy = " (raise the sysctl net.core.rmem_max)" if sys.platform == "linux" else ""
+            journal.inform(f"the receive buffer has only {buffer_bytes:,} bytes, too few for a large exercise{remedy}")
+        return self._named_exercise
+
+    def poll(self, traffic: _native.DisTraffic, report: Report, time_ns: int) -> Status:
+        try:
+            self._listener.play(traffic, time_ns)
+        except OSError as error:
+            raise SourceError(f"cannot go on listening at {self._address}: {error}") from None
+        report.announce_exercises()
+        if time_ns >= self._next_account_ns:
+            self._next_account_ns = time_ns + NS_PER_SECOND
+            self.account(report)
+        return Status(MISSION_STATES[traffic.state])
+
+    def account(self, report: Report) -> None:
+        report.announce_exercises()
+        report.count()
+        report.lose("datagrams dropped by the system's receive buffer", self._listener.kernel_drops or 0)
+        report.lose("datagrams dropped by the DIS queue", self._listener.queue_drops)
+
+    def close(self) -> None:
+        del self._listener
+
+
+def _host_and_port(address: str) -> tuple[str, int]:
+    try:
+        parts = urlsplit(address)
+        if parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc:
+            raise ValueError
+        return parts.hostname or "0.0.0.0", _CUSTOMARY_PORT if parts.port is None else parts.port
+    except ValueError:
+        raise UsageError(f"cannot record {address}: write dis://ADDRESS:PORT, with a port up to 65535") from None
