@@ -78,12 +78,25 @@ class EpisodeRule:
         """Forgets every episode, as a new capture session must."""
         self._previous = None
 
-    def diff(self, entities: Rows, rows: Rows, time: TickTime, where: NDArray[np.bool_] | None = None) -> list[Events]:
-        """The events since the last call, ends before starts. `rows` name their `entity`; `where` picks the active."""
+    def diff(
+        self,
+        entities: Rows,
+        rows: Rows,
+        time: TickTime,
+        where: NDArray[np.bool_] | None = None,
+        *,
+        unknown: NDArray[np.bool_] | None = None,
+    ) -> list[Events]:
+        """The events since the last call, ends before starts. `rows` name their `entity`; `where` picks the active.
+
+        An entity that is `unknown` could not be read, so its episodes stay as they were.
+        """
         previous = self._previous
         if not len(rows) and (previous is None or not len(previous.ids)):
             return []
         rows = take(rows, np.arange(len(rows)) if where is None else np.flatnonzero(where))
+        if unknown is not None and unknown.any():
+            rows = self._with_earlier_rows(entities["key"], rows, unknown)
         keys = entities["key"][rows["entity"]]
         current = _Active(identities([keys, *(rows[name] for name in self._identity)]), keys, rows)
         if previous is None:
@@ -101,6 +114,18 @@ class EpisodeRule:
                 current = current.subset(np.flatnonzero(~is_leaving))
         self._previous = current
         return events
+
+    def _with_earlier_rows(self, keys: Rows, rows: Rows, unknown: NDArray[np.bool_]) -> Rows:
+        rows = take(rows, np.flatnonzero(~unknown[rows["entity"]]))
+        if self._previous is None:
+            return rows
+        places = np.flatnonzero(unknown)
+        places = places[np.argsort(keys[places])]
+        owners = places[np.searchsorted(keys[places], self._previous.keys).clip(max=len(places) - 1)]
+        is_held = keys[owners] == self._previous.keys
+        earlier = take(self._previous.rows, np.flatnonzero(is_held))
+        earlier["entity"] = owners[is_held]
+        return np.concatenate([rows, earlier], dtype=rows.dtype)
 
     def _events(self, edge: Edge | None, active: _Active, positions: Positions, time: TickTime) -> list[Events]:
         if edge is None or not len(positions):

@@ -7,11 +7,12 @@ from typing import Any, Self
 from heat_engine.settings.base import read_toml
 from heat_engine.settings.dis import DisSettings
 from heat_engine.settings.general import Compression, GeneralSettings, PlatformStateMode
+from heat_engine.settings.mace import MaceSettings
 
 __all__ = ["Compression", "PlatformStateMode", "Settings"]
 
 
-class Settings(DisSettings, GeneralSettings):
+class Settings(DisSettings, GeneralSettings, MaceSettings):
     """How to capture. Names and choices match whatever their case and underscores, and a bad one raises UsageError."""
 
     @classmethod

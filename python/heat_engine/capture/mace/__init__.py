@@ -1,0 +1,6 @@
+"""What is captured of MACE: pure rules over packed rows, which the bridge and the demo both go through."""
+
+from heat_engine.capture.mace.picture import Picture
+from heat_engine.capture.mace.rules import MaceRules
+
+__all__ = ["MaceRules", "Picture"]

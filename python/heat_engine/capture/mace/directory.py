@@ -1,0 +1,95 @@
+"""Which of MACE's entities a DIS report is about."""
+
+from functools import cached_property
+
+import numpy as np
+
+from heat_engine.capture.mace.cells import NOBODY, SHORT_COUNT
+from heat_engine.capture.mace.picture import ABSENT, KeyIndex
+from heat_engine.capture.matching import Positions, identities
+from heat_engine.engine import Rows
+
+KEY_TEXT = "S20"
+"""Holds a MACE id in decimal, or a DIS id."""
+
+_MARKING = "S11"
+_NO_ADDRESS = 2**48 - 1
+
+
+def key_texts(keys: Rows) -> Rows:
+    """Keys in decimal. Nobody is empty, which is how an event names no entity."""
+    return np.where(keys == NOBODY, b"", keys.astype(KEY_TEXT))
+
+
+def addresses(rows: Rows, prefix: str = "") -> Rows:
+    """The DIS id in each row as one number."""
+    site, application, entity = (
+        rows[f"{prefix}dis_{part}"].astype(np.uint64) for part in ("site", "application", "entity")
+    )
+    packed: Rows = site << 32 | application << 16 | entity
+    return np.where((packed == 0) | (entity == SHORT_COUNT.unknown), _NO_ADDRESS, packed)
+
+
+def address_texts(packed: Rows) -> Rows:
+    """As "site:application:entity", or empty for none."""
+    texts = (packed >> 32).astype("S5")
+    for part in (packed >> 16 & 0xFFFF, packed & 0xFFFF):
+        texts = np.strings.add(np.strings.add(texts, b":"), part.astype("S5"))
+    return np.where(packed == _NO_ADDRESS, b"", texts).astype(KEY_TEXT)
+
+
+def _markings(names: Rows) -> Rows:
+    """Names as DIS can carry them. Senders differ in case and padding."""
+    letters = np.strings.strip(names.astype(_MARKING)).astype(_MARKING).view(np.uint8)
+    return np.where((letters >= ord("a")) & (letters <= ord("z")), letters - 32, letters).view(_MARKING)
+
+
+class Directory:
+    """The entities of one picture by key, by DIS id and by marking. It keeps what it needs of them."""
+
+    def __init__(self, entities: Rows) -> None:
+        self._entities = entities
+        self.keys = np.ascontiguousarray(entities["key"])
+
+    @cached_property
+    def by_key(self) -> KeyIndex:
+        return KeyIndex(self.keys)
+
+    @cached_property
+    def _addresses(self) -> Rows:
+        return addresses(self._entities)
+
+    def keys_at(self, places: Positions) -> Rows:
+        return np.append(self.keys, np.uint64(NOBODY))[places]
+
+    def keys_of(self, reports: Rows, prefix: str = "") -> Rows:
+        """The key of the party that each report names, by that key or by a DIS id. NOBODY if it is not in MACE."""
+        keys, sought = reports[f"{prefix}key"].copy(), addresses(reports, prefix)
+        by_address = np.flatnonzero((keys == NOBODY) & (sought != _NO_ADDRESS))
+        if len(by_address):
+            keys[by_address] = self.keys_at(KeyIndex(self._addresses).find(sought[by_address]))
+        return keys
+
+    def texts_of(self, reports: Rows, prefix: str = "") -> Rows:
+        """The same as text. A party that is not in MACE keeps its DIS id."""
+        keys = self.keys_of(reports, prefix)
+        return np.where(keys == NOBODY, address_texts(addresses(reports, prefix)), key_texts(keys))
+
+    def match(self, dis_keys: Rows, markings: Rows) -> Positions:
+        """The row of each DIS entity: by DIS id, or else by a marking that is unique on both sides. ABSENT if none."""
+        has_address = self._addresses != _NO_ADDRESS
+        addressed, others = np.flatnonzero(has_address), np.flatnonzero(~has_address)
+        by_address = KeyIndex(identities([address_texts(self._addresses[addressed])]))
+        places = np.append(addressed, ABSENT)[by_address.find(identities([dis_keys.astype(KEY_TEXT)]))]
+        ours, our_places = _unique(_markings(self._entities["name"][others]), others)
+        unmatched = np.flatnonzero(places == ABSENT)
+        theirs, their_places = _unique(_markings(markings[unmatched]), unmatched)
+        places[their_places] = np.append(our_places, ABSENT)[KeyIndex(ours).find(theirs)]
+        return places
+
+
+def _unique(markings: Rows, places: Positions) -> tuple[Rows, Positions]:
+    """The identities and places of the markings that occur once."""
+    ids, first, counts = np.unique(identities([markings]), return_index=True, return_counts=True)
+    is_kept = (counts == 1) & (markings[first] != b"")
+    return ids[is_kept], places[first[is_kept]]

@@ -1,0 +1,70 @@
+"""The state of a mission at one moment, and finding entities in it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from heat_engine.capture.episodes import take
+from heat_engine.capture.mace.cells import Format
+from heat_engine.capture.mace.formats import ENTITIES
+from heat_engine.capture.matching import Positions
+from heat_engine.engine import Rows
+
+ABSENT = -1
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Rows by their format. A table that is left out is empty. The rules write into the cells that are their own.
+
+    ENTITIES has one spare row at its end, which lets the rules add the environment without copying the table.
+    """
+
+    tables: Mapping[Format, Rows]
+
+    def __getitem__(self, table: Format) -> Rows:
+        rows = self.tables.get(table)
+        return table.blank[:0].copy() if rows is None else rows
+
+    @property
+    def entities(self) -> Rows:
+        return self.tables[ENTITIES][:-1]
+
+
+def where(rows: Rows, is_wanted: Rows) -> Rows:
+    """The wanted rows, uncopied if that is all of them."""
+    return rows if is_wanted.all() else take(rows, np.flatnonzero(is_wanted))
+
+
+class KeyIndex:
+    """Finds many 64-bit keys at once. Keys that collide in one hash table move on to the next, smaller one."""
+
+    def __init__(self, keys: Rows) -> None:
+        self._keys = keys
+        self._levels: list[tuple[np.uint64, np.uint64, Rows]] = []
+        unplaced, multiplier = np.arange(len(keys)), 1
+        while len(unplaced):
+            multiplier = multiplier * 0x9E3779B97F4A7C15 % 2**64
+            bit_count = len(unplaced).bit_length() + 2
+            level = np.uint64(multiplier), np.uint64(64 - bit_count), np.zeros(1 << bit_count, np.int32)
+            placed_keys = keys[unplaced]
+            slots = (placed_keys * level[0] >> level[1]).view(np.int64)
+            # Backwards, so that the first of two rows with one key wins, as it does in the engine.
+            level[2][slots[::-1]] = unplaced[::-1]
+            unplaced = unplaced[keys[level[2][slots]] != placed_keys]
+            self._levels.append(level)
+
+    def find(self, sought: Rows) -> Positions:
+        """The place of each of `sought` among the keys, or ABSENT."""
+        places = np.full(len(sought), ABSENT)
+        missing = np.arange(len(sought))
+        for multiplier, shift, table in self._levels:
+            if not len(missing):
+                break
+            keys = sought[missing]
+            guesses = table[(keys * multiplier >> shift).view(np.int64)]
+            is_right = self._keys[guesses] == keys
+            places[missing[is_right]] = guesses[is_right]
+            missing = missing[~is_right]
+        return places

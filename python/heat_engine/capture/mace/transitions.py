@@ -1,0 +1,86 @@
+"""The events that come of comparing one picture with the one before."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from heat_engine.capture import rules
+from heat_engine.capture.episodes import EpisodeRule
+from heat_engine.capture.mace.cells import NOBODY, Format, Scales
+from heat_engine.capture.mace.formats import EMITTERS, ENTITIES, SELECTION, VICTIMS, WARNINGS, unread_bit
+from heat_engine.capture.mace.picture import Picture, where
+from heat_engine.capture.mace.states import STATE_EVENTS, FlagStates, WeaponSelections
+from heat_engine.engine import Events, EventTable, Rows, TickTime
+from heat_engine.settings import Settings
+
+LOCK = np.dtype([("entity", "u4"), ("target", "u8")], align=True)
+
+
+class Selected(NamedTuple):
+    """What the rules have picked out of a picture."""
+
+    keys: Rows
+    aircraft: Rows
+    fixed_wing: Rows
+    emitters: Rows
+    """Those that transmit."""
+    locks: Rows
+
+
+class Transitions:
+    def __init__(self, settings: Settings, scales: Scales) -> None:
+        self._extended = settings.extended_events
+        beam = ("emitter_id", "beam_id")
+        emission = ("function", "mode", "frequency", "effective_radiated_power")
+        warning = ("emitter_id", "emitter_name", "function", "frequency", "bearing", "signal_strength")
+        jamming = ("jammer_emitter_id", "jammer_name", "frequency", "technique")
+        self._episodes: dict[Format, EpisodeRule] = {
+            EMITTERS: rules.emission_rule(
+                EMITTERS.columns(scales, *beam, *emission, name="emitter_name"), beam, "u8", settings
+            ),
+            WARNINGS: rules.esm_rule(
+                WARNINGS.columns(scales, *warning, emitter="emitter_entity_id"), ["emitter", "emitter_id"], "u8"
+            ),
+            ENTITIES: rules.lock_rule(ENTITIES.columns(scales, target="target_entity_id"), ["target"], "u8"),
+            VICTIMS: rules.jamming_rule(VICTIMS.columns(scales, *jamming), ["jammer_emitter_id"], "u8", settings),
+        }
+        self.reset()
+
+    @property
+    def event_tables(self) -> list[EventTable]:
+        return [STATE_EVENTS, *(rule.table for rule in self._episodes.values())]
+
+    def reset(self) -> None:
+        for rule in self._episodes.values():
+            rule.reset()
+        self._ground = FlagStates({"on_ground": (b"airborne", b"grounded")})
+        self._warnings = FlagStates(
+            {
+                "stall_warning": (b"stall_warning_off", b"stall_warning_on"),
+                "overspeed_warning": (b"overspeed_warning_off", b"overspeed_warning_on"),
+            },
+            silent=b"" if self._extended else b"overspeed_warning_off",
+        )
+        self._selections = WeaponSelections(tells_clearing=self._extended)
+
+    def diff(self, picture: Picture, selected: Selected, time: TickTime) -> list[Events]:
+        entities, keys = picture.entities, selected.keys
+        unread = np.ascontiguousarray(entities["unread"])
+        selections = where(picture[SELECTION], unread[picture[SELECTION]["entity"]] & unread_bit(SELECTION) == 0)
+        events = self._ground.diff(keys[selected.aircraft["entity"]], selected.aircraft, time)
+        events += self._warnings.diff(keys[selected.fixed_wing["entity"]], selected.fixed_wing, time)
+        events += self._selections.diff(keys[selections["entity"]], selections["weapon"], time)
+        active = {
+            EMITTERS: selected.emitters,
+            WARNINGS: picture[WARNINGS],
+            ENTITIES: selected.locks,
+            VICTIMS: where(picture[VICTIMS], picture[VICTIMS]["victim"] != NOBODY),
+        }
+        # The diffs gather from this many times, and the entity rows are too wide to stay in the cache.
+        roster = np.empty(len(keys), [("key", "u8"), ("leaving", "?")])
+        roster["key"], roster["leaving"] = keys, entities["leaving"]
+        is_any_unread = unread.any()
+        for table, rule in self._episodes.items():
+            unknown = unread & unread_bit(table) != 0 if is_any_unread else None
+            events += rule.diff(roster, active[table], time, unknown=unknown)
+        return events
