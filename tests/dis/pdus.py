@@ -1,4 +1,4 @@
-"""Builds PDUs byte by byte. test_dis_oracles.py checks that tshark reads them as meant."""
+"""Builds PDUs byte by byte. test_dis_oracles.py checks that others read them as meant."""
 
 import struct
 
@@ -148,6 +148,6 @@ def link16(entity, net=3, group=7):
     return signal(entity, 100, struct.pack(">H4B2xI8x", group, net, 255, 12, 0, 99) + bytes(12))
 
 
-def iff(entity, parameters=(0, 0, 0x28D1, 0, 0, 0), *, system_type=1, system_status=1, **header):
-    body = _ids(entity, 1) + struct.pack(">12xHH4xB3x6H", system_type, 7, system_status, *parameters)
+def iff(entity, parameters=(0, 0, 0x28D1, 0, 0, 0), *, system_type=1, system_status=1, modifier=0, **header):
+    body = _ids(entity, 1) + struct.pack(">12xHH4xB2xB6H", system_type, 7, system_status, modifier, *parameters)
     return pdu(28, body, **header)

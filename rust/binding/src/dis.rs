@@ -15,7 +15,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 /// Name, format, offset, unit, the value for unknown, and whether it holds a key.
-type PyColumn = (String, String, usize, Option<&'static str>, Option<u32>, bool);
+type PyColumn = (String, String, usize, Option<&'static str>, Option<i64>, bool);
 type PyTables<'py> = Vec<(&'static str, Bound<'py, PyArray1<u8>>)>;
 
 /// Each table's name, row size and columns.

@@ -14,6 +14,8 @@ pub struct Iff {
     pub system_name: u16,
     /// Bit 0: the system is on. Bits 1 to 6: it lacks that parameter.
     pub status: u8,
+    /// For a Mark X/XII transponder, bit 1 is emergency and bit 2 the identification pulse.
+    pub modifier: u8,
     /// For a Mark X/XII transponder: Modes 1, 2, 3/A, 4, C and S.
     pub parameters: [u16; 6],
 }
@@ -26,6 +28,7 @@ impl Iff {
             system_type: fields.u16(36),
             system_name: fields.u16(38),
             status: fields.u8(44),
+            modifier: fields.u8(47),
             parameters: std::array::from_fn(|index| fields.u16(48 + 2 * index)),
         })
     }
@@ -35,16 +38,30 @@ impl Iff {
         self.status & 1 == 1
     }
 
+    /// Whether it signals distress, if it is a system that is understood.
+    pub fn is_in_emergency(&self) -> Option<bool> {
+        self.is_understood().then_some(self.modifier & 0b10 != 0)
+    }
+
+    /// Whether it sends the identification pulse, if it is a system that is understood.
+    pub fn is_identing(&self) -> Option<bool> {
+        self.is_understood().then_some(self.modifier & 0b100 != 0)
+    }
+
+    /// Other systems than the Mark X/XII transponder lay out their modifier and parameters in other ways.
+    fn is_understood(&self) -> bool {
+        self.system_type == 1
+    }
+
     /// Whether it asks rather than answers.
     pub fn is_interrogator(&self) -> bool {
         matches!(self.system_type, 2 | 4 | 6..=8)
     }
 
-    /// The parameters of Modes 1, 2, 3/A, 4, C and S, each if the system has that mode. Only the Mark X/XII
-    /// transponder's are understood.
+    /// The parameters of Modes 1, 2, 3/A, 4, C and S, each if the system has that mode and is understood.
     pub fn modes(&self) -> [Option<u16>; 6] {
         std::array::from_fn(|index| {
-            (self.system_type == 1 && self.status >> (index + 1) & 1 == 0).then_some(self.parameters[index])
+            (self.is_understood() && self.status >> (index + 1) & 1 == 0).then_some(self.parameters[index])
         })
     }
 }

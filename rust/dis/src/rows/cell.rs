@@ -19,7 +19,7 @@ pub struct Column {
     /// Its unit, if that is not the schema's.
     pub unit: Option<&'static str>,
     /// The integer that stands for unknown. In floats that is NaN, and in text emptiness.
-    pub unknown: Option<u32>,
+    pub unknown: Option<i64>,
     /// The text is an entity's key.
     pub holds_key: bool,
 }
@@ -57,8 +57,8 @@ scalar_cells! {
     Bool: "?", Bool(0), None;
     Flag: "u1", Flag(u8::MAX), Some(u8::MAX.into());
     Code: "u1", Code(0), Some(0);
-    Number: "u4", Number(u32::MAX), Some(u32::MAX);
-    Milliseconds: "i8", Milliseconds(0), Some(0);
+    Number: "u4", Number(u32::MAX), Some(u32::MAX.into());
+    Milliseconds: "i8", Milliseconds(-1), Some(-1);
 }
 
 /// True or false.

@@ -53,6 +53,7 @@ rows! {
         interrogator: Bool,
         dis_system_type: u16,
         dis_system_name: u16,
+        ident_active: Flag,
         damaged: Flag,
         malfunction: Flag,
     }
@@ -132,13 +133,18 @@ impl Iff {
     pub fn new(iff: &pdu::Iff) -> Self {
         const OFF: Code = Code(1);
         const NORMAL: Code = Code(3);
+        const EMERGENCY: Code = Code(4);
         let modes = iff.modes();
         let [mode_1, mode_2, mode_3a, _, mode_c, _] = modes;
         let [mode_1_enabled, mode_2_enabled, mode_3a_enabled, mode_4_enabled, mode_c_enabled, mode_s_enabled] =
             modes.map(|mode| Flag::from(mode.map(|bits| bits >> 13 & 1 == 1)));
         let any_mode = |bit: u32| modes.iter().flatten().map(|bits| bits >> bit & 1 == 1).max().into();
         Self {
-            system_mode: if iff.is_on() { NORMAL } else { OFF },
+            system_mode: match (iff.is_on(), iff.is_in_emergency()) {
+                (false, _) => OFF,
+                (true, Some(true)) => EMERGENCY,
+                (true, _) => NORMAL,
+            },
             mode_1_enabled,
             mode_1_code: octal_code(mode_1),
             mode_2_enabled,
@@ -153,6 +159,7 @@ impl Iff {
             interrogator: iff.is_interrogator().into(),
             dis_system_type: iff.system_type,
             dis_system_name: iff.system_name,
+            ident_active: iff.is_identing().into(),
             damaged: any_mode(14),
             malfunction: any_mode(15),
         }
