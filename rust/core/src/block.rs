@@ -3,48 +3,134 @@
 
 use std::ops::Range;
 
-use crate::schema::Envelope;
+use crate::frame::Buffer;
+use crate::head::Heads;
+use crate::rows::RowIndex;
+use crate::schema::ENVELOPE;
+use crate::wire::Key;
 
 pub const BLOCK_LEN: usize = Mask::BITS as usize;
 
 /// One bit for each place in a block.
 pub type Mask = u64;
 
+/// The places that `mask` marks, ascending.
+#[inline]
+pub fn places(mut mask: Mask) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(place)
+    })
+}
+
+/// The range that `numbers` count through, if they do.
+#[inline]
+pub fn as_run(numbers: &[u32]) -> Option<Range<usize>> {
+    let first = *numbers.first()?;
+    let strays = numbers.iter().zip(0..).fold(0, |strays, (number, step)| strays | (number ^ first.wrapping_add(step)));
+    (strays == 0).then(|| first as usize..first as usize + numbers.len())
+}
+
 /// The entities of one block.
-#[derive(Clone, Copy)]
 pub struct Members<'a> {
     /// Their rows in the entity table, ascending.
     pub rows: &'a [u32],
     /// Where the engine remembers each.
     pub slots: &'a [u32],
+    /// Set if neither rows nor slots have a gap, as is usual until entities have come and gone.
+    pub runs: Option<(Range<usize>, Range<usize>)>,
 }
 
-/// Serialized components that belong to the entity at one place in the block.
+/// Cuts entities, given by their rows and slots, into blocks.
+pub fn blocks<'a>(rows: &'a [u32], slots: &'a [u32]) -> impl Iterator<Item = Members<'a>> {
+    let chunks = rows[..slots.len()].chunks(BLOCK_LEN).zip(slots.chunks(BLOCK_LEN));
+    chunks.map(|(rows, slots)| Members { rows, slots, runs: as_run(rows).zip(as_run(slots)) })
+}
+
+/// The members that have a row in a table of at most one row each.
+pub struct Holders {
+    pub mask: Mask,
+    rows: [u32; BLOCK_LEN],
+}
+
+impl Holders {
+    #[inline]
+    pub fn new(members: &Members, index: &RowIndex) -> Self {
+        let (mut mask, mut rows, mut count) = (0, [0; BLOCK_LEN], 0);
+        if index.is_aligned() {
+            rows[..members.rows.len()].copy_from_slice(members.rows);
+            return Self { mask: Mask::MAX >> (BLOCK_LEN - members.rows.len()), rows };
+        }
+        for (place, entity) in members.rows.iter().enumerate() {
+            if let Some(&row) = index.rows_of(entity).first() {
+                rows[count % BLOCK_LEN] = row;
+                mask |= 1 << place;
+                count += 1;
+            }
+        }
+        Self { mask, rows }
+    }
+
+    /// Their rows, in the order of their places.
+    pub fn rows(&self) -> &[u32] {
+        &self.rows[..self.mask.count_ones() as usize]
+    }
+}
+
+/// Where in the arena one type of component lies, for the places of a block.
+#[derive(Debug, Clone)]
+enum Piece {
+    /// One for each place of a full block, all of one size and side by side.
+    Each {
+        start: usize,
+        size_bytes: usize,
+    },
+    One {
+        place: usize,
+        start: usize,
+        size_bytes: usize,
+    },
+}
+
 #[derive(Debug)]
-struct Piece {
-    place: usize,
-    bytes: Range<usize>,
-}
-
-#[derive(Debug, Default)]
 pub struct Block {
     /// The templates' copies, which outlast the block, and after them whatever else has been encoded for it.
     pub arena: Vec<u8>,
     templates_end: usize,
+    /// Those of one place are in the order of their components' numbers.
     pieces: Vec<Piece>,
+    /// Of the components of each place, not counting `Piece::Each`.
+    sizes: [usize; BLOCK_LEN],
+    size_of_each: usize,
 }
 
+/// Two one-byte keys, each with a length.
+const LONGEST_HEADERS_BYTES: usize = 12;
+
 impl Block {
+    pub fn new() -> Self {
+        Self { arena: Vec::new(), templates_end: 0, pieces: Vec::new(), sizes: [0; BLOCK_LEN], size_of_each: 0 }
+    }
+
     /// Makes a lasting home for a template's copies.
     pub fn reserve(&mut self, blanks: &[u8]) -> Range<usize> {
         self.arena.extend_from_slice(blanks);
         std::mem::replace(&mut self.templates_end, self.arena.len())..self.arena.len()
     }
 
-    /// Gives `bytes` of the arena to the entity at `place`, after what it has so far.
+    /// Gives each place of a full block one of the equal pieces that lie side by side from `start` on.
     #[inline]
-    pub fn add(&mut self, place: usize, bytes: Range<usize>) {
-        self.pieces.push(Piece { place, bytes });
+    pub fn give_each(&mut self, start: usize, size_bytes: usize) {
+        self.pieces.push(Piece::Each { start, size_bytes });
+        self.size_of_each += size_bytes;
+    }
+
+    /// Gives the entity at `place` some of the arena, after what it has so far.
+    #[inline]
+    pub fn give(&mut self, place: usize, start: usize, size_bytes: usize) {
+        self.pieces.push(Piece::One { place, start, size_bytes });
+        self.sizes[place] += size_bytes;
     }
 
     /// Gives the entity at `place` whatever `write` appends to the arena.
@@ -53,45 +139,71 @@ impl Block {
         let start = self.arena.len();
         write(&mut self.arena);
         if self.arena.len() > start {
-            self.add(place, start..self.arena.len());
+            self.give(place, start, self.arena.len() - start);
         }
     }
 
-    /// Appends the entities to `frame` and empties the block. `heads` are their encoded ids and names.
-    /// `written` is told where in the frame the components of each place lie.
-    pub fn flush<'a>(
-        &mut self,
-        envelope: &Envelope,
-        heads: impl Iterator<Item = &'a [u8]> + Clone,
-        frame: &mut Vec<u8>,
-        mut written: impl FnMut(usize, Range<usize>),
-    ) {
-        let mut sizes = [0; BLOCK_LEN];
-        for piece in &self.pieces {
-            sizes[piece.place % BLOCK_LEN] += piece.bytes.end - piece.bytes.start;
-        }
-        let mut at = frame.len();
-        let content_bytes: usize = heads.clone().zip(&sizes).map(|(head, size)| head.len() + size).sum();
-        frame.resize(at + content_bytes + BLOCK_LEN * LONGEST_HEADERS_BYTES, 0);
+    /// Appends the entities in `slots` to `frame`, notes in `written` where each one's components lie, and starts afresh.
+    pub fn flush(&mut self, heads: &Heads, slots: &[u32], frame: &mut Buffer, written: &mut Vec<Range<usize>>) {
+        self.sizes.iter_mut().for_each(|size| *size += self.size_of_each);
+        let base = frame.len();
+        let out =
+            frame.spare(self.sizes.iter().sum::<usize>() + BLOCK_LEN * (heads.room_bytes() + LONGEST_HEADERS_BYTES));
         let mut cursors = [0; BLOCK_LEN];
-        for (place, (head, size)) in heads.zip(sizes).enumerate() {
-            let entity_bytes = head.len() + size;
-            at = envelope.entities.write_header(envelope.entity.size_around(entity_bytes), frame, at);
-            at = envelope.entity.write_header(entity_bytes, frame, at);
-            frame[at..at + head.len()].copy_from_slice(head);
-            cursors[place] = at + head.len();
-            at += entity_bytes;
-            written(place, cursors[place]..at);
+        let end = write_heads(heads, slots, &self.sizes, out, &mut cursors);
+        written.extend(cursors[..slots.len()].iter().zip(&self.sizes).map(|(at, size)| base + at..base + at + size));
+        for piece in self.pieces.drain(..) {
+            match piece {
+                Piece::Each { start, size_bytes } => {
+                    copy_each(&self.arena[start..][..BLOCK_LEN * size_bytes], out, &mut cursors);
+                }
+                Piece::One { place, start, size_bytes } => {
+                    out[cursors[place]..][..size_bytes].copy_from_slice(&self.arena[start..][..size_bytes]);
+                    cursors[place] += size_bytes;
+                }
+            }
         }
-        frame.truncate(at);
-        for Piece { place, bytes } in self.pieces.drain(..) {
-            let (cursor, bytes) = (&mut cursors[place % BLOCK_LEN], &self.arena[bytes]);
-            frame[*cursor..*cursor + bytes.len()].copy_from_slice(bytes);
-            *cursor += bytes.len();
-        }
+        frame.commit(end);
         self.arena.truncate(self.templates_end);
+        (self.sizes, self.size_of_each) = ([0; BLOCK_LEN], 0);
     }
 }
 
-/// Two one-byte keys, each with a length below 32 GiB.
-const LONGEST_HEADERS_BYTES: usize = 12;
+/// Lays the entities out, with gaps for their components at `cursors`. Returns where the last one ends.
+#[inline(never)]
+fn write_heads(heads: &Heads, slots: &[u32], sizes: &[usize], out: &mut [u8], cursors: &mut [usize]) -> usize {
+    let (keys, mut at) = ([ENVELOPE.entities, ENVELOPE.entity], 0);
+    for ((&slot, size), cursor) in slots.iter().zip(sizes).zip(cursors) {
+        let head = heads.get(slot);
+        at = Key::write_two_headers(keys, head.len() + size, out, at);
+        head.write(&mut out[at..]);
+        *cursor = at + head.len();
+        at = *cursor + size;
+    }
+    at
+}
+
+/// Deals `pieces` out to `cursors`. A loop for each class of size takes a few moves a piece, in place of a call.
+fn copy_each(pieces: &[u8], out: &mut [u8], cursors: &mut [usize; BLOCK_LEN]) {
+    /// For pieces of `N` to `N + 16` bytes, or with 0 of any size.
+    #[inline(never)]
+    fn deal<const N: usize>(pieces: &[u8], out: &mut [u8], cursors: &mut [usize; BLOCK_LEN]) {
+        for (piece, cursor) in pieces.chunks_exact(pieces.len() / BLOCK_LEN).zip(cursors) {
+            let to = &mut out[*cursor..*cursor + piece.len()];
+            *cursor += piece.len();
+            if N == 0 {
+                to.copy_from_slice(piece);
+            } else {
+                to[..N].copy_from_slice(&piece[..N]);
+                to[piece.len() - 16..].copy_from_slice(&piece[piece.len() - 16..]);
+            }
+        }
+    }
+    match pieces.len() / BLOCK_LEN {
+        16..=32 => deal::<16>(pieces, out, cursors),
+        33..=48 => deal::<32>(pieces, out, cursors),
+        49..=64 => deal::<48>(pieces, out, cursors),
+        65..=80 => deal::<64>(pieces, out, cursors),
+        _ => deal::<0>(pieces, out, cursors),
+    }
+}

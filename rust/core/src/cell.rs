@@ -29,6 +29,32 @@ pub fn bytes<const N: usize>(cell: &[u8]) -> [u8; N] {
     *cell.first_chunk().expect("columns were checked to lie within their rows")
 }
 
+/// `f32` or `f64`, as a cell and as a field.
+pub trait Float {
+    const BYTES: usize;
+    fn read(cell: &[u8]) -> f64;
+    fn write(value: f64, field: &mut [u8]);
+}
+
+macro_rules! float {
+    ($($type:ty),*) => {$(
+        impl Float for $type {
+            const BYTES: usize = size_of::<Self>();
+
+            #[inline(always)]
+            fn read(cell: &[u8]) -> f64 {
+                Self::from_ne_bytes(bytes(cell)).into()
+            }
+
+            #[inline(always)]
+            fn write(value: f64, field: &mut [u8]) {
+                field[..Self::BYTES].copy_from_slice(&(value as Self).to_le_bytes());
+            }
+        }
+    )*};
+}
+float!(f32, f64);
+
 impl CellType {
     /// The type that NumPy gives this kind letter and item size.
     pub fn from_numpy(kind: char, size_bytes: usize) -> Option<Self> {

@@ -1,10 +1,8 @@
 //! Encodes one type of component for the entities of a block, from its tables or from serialized messages.
 
-use std::ops::Range;
-
 use prost_reflect::MessageDescriptor;
 
-use crate::block::{BLOCK_LEN, Block, Members};
+use crate::block::{BLOCK_LEN, Block, Holders, Mask, Members, places};
 use crate::cell::CellType;
 use crate::engine::Snapshot;
 use crate::error::{ErrorKind, Result};
@@ -12,7 +10,7 @@ use crate::gate::Gate;
 use crate::layout::Layout;
 use crate::plan::{Plan, Step, put_all};
 use crate::raw::RawMemory;
-use crate::rows::{Row, RowIndex, Rows};
+use crate::rows::{Row, RowIndex};
 use crate::schema::{self, ENVELOPE};
 use crate::template::Template;
 use crate::wire::{Key, Put};
@@ -118,8 +116,7 @@ pub struct Component {
     name: String,
     repeats: bool,
     content: Content,
-    /// With the place of its copies in the block's arena.
-    template: Option<(Template, Range<usize>)>,
+    template: Option<Template>,
     pub gate: Option<Gate>,
 }
 
@@ -147,9 +144,8 @@ impl Component {
             let mut marker = Vec::new();
             content.put_wrapped(&mut marker, |_| true);
             gate = Some(Gate::new(marker, single_row.map(|plan| RawMemory::new(&plan.format, plan.format.required()))));
-        } else if let Some(shape) = single_row.and_then(|plan| Template::new(&keys, &plan.steps)) {
-            let copies = block.reserve(&shape.blanks());
-            template = Some((shape, copies));
+        } else {
+            template = single_row.and_then(|plan| Template::new(&keys, &plan.steps, block));
         }
         Ok(Self { number, name, repeats, content, template, gate })
     }
@@ -176,58 +172,23 @@ impl Component {
     }
 
     /// Adds to `block` what each of its members publishes of this component.
-    pub fn encode(&mut self, members: Members, snapshot: &Snapshot, block: &mut Block) {
+    pub fn encode(&mut self, members: &Members, snapshot: &Snapshot, block: &mut Block) {
         let content = &self.content;
         let table = content.fields.as_ref().map(|table| (&table.index, &snapshot.tables[table.position]));
-        match (&mut self.gate, &self.template, table) {
-            (Some(gate), ..) => encode_gated(content, gate, table, members, snapshot, block),
-            (None, Some((template, copies)), Some((index, rows))) => {
-                let (mut places, mut numbers, mut count) = ([0; BLOCK_LEN], [0; BLOCK_LEN], 0);
-                for (place, entity) in members.rows.iter().enumerate() {
-                    if let Some(&row) = index.rows_of(entity).first() {
-                        (places[count], numbers[count]) = (place, row);
-                        count += 1;
-                    }
-                }
-                let misfits = template.fill(rows, &numbers[..count], &mut block.arena[copies.clone()]);
-                for (copy, &place) in places[..count].iter().enumerate() {
-                    if misfits >> copy & 1 == 0 {
-                        let start = copies.start + copy * template.size_bytes();
-                        block.add(place, start..start + template.size_bytes());
-                    } else {
-                        block.write(place, |out| content.put(&members.rows[place], snapshot, out));
-                    }
-                }
+        let put = |place: usize, out: &mut Vec<u8>| content.put(&members.rows[place], snapshot, out);
+        let everyone = Mask::MAX >> (BLOCK_LEN - members.rows.len());
+        if let Some(gate) = &mut self.gate {
+            let memory = gate.rows.as_mut().zip(table);
+            let suspects = memory.map_or(everyone, |(memory, (index, rows))| memory.update(members, index, rows));
+            for place in places(suspects) {
+                block.write(place, |out| gate.pass(members.slots[place], out, |out| put(place, out)));
             }
-            _ => {
-                for (place, entity) in members.rows.iter().enumerate() {
-                    block.write(place, |out| content.put(entity, snapshot, out));
-                }
-            }
+            return;
         }
-    }
-}
-
-fn encode_gated(
-    content: &Content,
-    gate: &mut Gate,
-    table: Option<(&RowIndex, &Rows)>,
-    members: Members,
-    snapshot: &Snapshot,
-    block: &mut Block,
-) {
-    if let (Some(memory), Some((index, rows))) = (&gate.rows, table)
-        && index.is_aligned()
-        && memory.block_is_unchanged(members, rows)
-    {
-        return;
-    }
-    for (place, (entity, &slot)) in members.rows.iter().zip(members.slots).enumerate() {
-        if let (Some(memory), Some((index, rows))) = (&mut gate.rows, table)
-            && !memory.update(slot, index.rows_of(entity).first().map(|&row| rows.row(row as usize).bytes))
-        {
-            continue;
-        }
-        block.write(place, |out| gate.pass(slot, out, |out| content.put(entity, snapshot, out)));
+        let left_over = match (&self.template, table) {
+            (Some(template), Some((index, rows))) => template.fill(rows, &Holders::new(members, index), block),
+            _ => everyone,
+        };
+        places(left_over).for_each(|place| block.write(place, |out| put(place, out)));
     }
 }

@@ -1,8 +1,9 @@
 //! One tick from start to finish, and keyframes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::block::{BLOCK_LEN, Block, Members};
+use crate::block::{BLOCK_LEN, Block};
 use crate::component::Component;
 use crate::error::{ErrorKind, Result};
 use crate::events::{EventWriter, Events, put_timestamp};
@@ -78,6 +79,9 @@ pub struct Engine {
     turn: Turn,
     busy_components: Vec<usize>,
     block: Block,
+    /// The events and removals that follow the entities.
+    tail: Vec<u8>,
+    written: Vec<Range<usize>>,
     buffers: BufferPool,
 }
 
@@ -91,7 +95,7 @@ impl Engine {
         if let Some(number) = layout.gated.iter().find(|&&number| member(number).is_none_or(|m| schema::repeats(&m))) {
             return Err(ErrorKind::Layout.at("gated", "entity", format!("component {number} cannot be gated")));
         }
-        let mut block = Block::default();
+        let mut block = Block::new();
         let mut components = schema::message("Component")
             .fields()
             .filter_map(|field| Some(Component::compile(field.number(), &member(field.number())?, layout, &mut block)))
@@ -108,6 +112,8 @@ impl Engine {
             turn: Turn::default(),
             busy_components: Vec::new(),
             block,
+            tail: Vec::new(),
+            written: Vec::new(),
             buffers: BufferPool::default(),
         })
     }
@@ -120,11 +126,12 @@ impl Engine {
     /// The next frame, or None if no entity is due, none has left and nothing happened.
     pub fn tick(&mut self, snapshot: &Snapshot, time: TickTime, mode: TickMode) -> Result<Option<Frame>> {
         let event_count = self.events.prepare(&snapshot.events)?;
-        self.turn.clear();
         if let Some(entities) = &snapshot.entities {
             self.prepare(snapshot, entities)?;
             // All checks are done. Nothing remembered has changed before here, and nothing can fail after.
             self.roster.advance(entities, time.scheduled_ns, mode, &mut self.turn);
+        } else {
+            self.turn.clear();
         }
         if self.turn.due_rows.is_empty() && self.turn.departed.is_empty() && event_count == 0 {
             return Ok(None);
@@ -132,11 +139,15 @@ impl Engine {
         self.sequence += 1;
         self.time = time;
         let mut buffer = self.start_frame();
-        self.put_entities(snapshot, &mut buffer.bytes);
-        self.events.put(&snapshot.events, &mut buffer.bytes);
-        self.put_removals(&mut buffer.bytes);
+        self.put_entities(snapshot, &mut buffer);
+        self.tail.clear();
+        self.events.put(&snapshot.events, &mut self.tail);
+        self.turn.departed.sort_unstable_by_key(|&slot| self.roster.id(slot));
+        self.tail.put_packed(ENVELOPE.removed_entity_ids, self.turn.departed.iter().map(|&slot| self.roster.id(slot)));
+        buffer.append(&self.tail);
         let frame = Frame { event_count, ..self.finish_frame(buffer, self.turn.due_rows.len()) };
-        self.history.advance(&frame, &self.turn.due_slots);
+        self.history.advance(&frame, &self.turn.due_slots, &mut self.written);
+        self.forget_departed();
         Ok(Some(frame))
     }
 
@@ -144,15 +155,17 @@ impl Engine {
     pub fn keyframe(&self) -> Frame {
         let gates: Vec<_> = self.components.iter().filter_map(|c| Some((c.number, c.gate.as_ref()?))).collect();
         let mut buffer = self.start_frame();
-        let mut entity = Vec::new();
-        for &slot in self.roster.live_slots() {
-            self.roster.head(slot).clone_into(&mut entity);
-            put_whole_state(self.history.components(slot), &gates, slot, &mut entity);
-            buffer.bytes.put_key(ENVELOPE.entities);
-            buffer.bytes.put_varint(ENVELOPE.entity.size_around(entity.len()) as u64);
-            buffer.bytes.put_bytes(ENVELOPE.entity, &entity);
+        let (mut block, mut written) = (Block::new(), Vec::new());
+        for slots in self.roster.live_slots().chunks(BLOCK_LEN) {
+            for (place, &slot) in slots.iter().enumerate() {
+                block.write(place, |out| put_whole_state(self.history.components(slot), &gates, slot, out));
+            }
+            block.flush(&self.roster.heads, slots, &mut buffer, &mut written);
+            written.clear();
         }
-        buffer.bytes.put_packed(ENVELOPE.gated_components, gates.iter().map(|gate| gate.0.into()));
+        let mut tail = Vec::new();
+        tail.put_packed(ENVELOPE.gated_components, gates.iter().map(|gate| gate.0.into()));
+        buffer.append(&tail);
         Frame { is_keyframe: true, ..self.finish_frame(buffer, self.entity_count()) }
     }
 
@@ -170,23 +183,20 @@ impl Engine {
         self.roster.identify(entities)
     }
 
-    fn put_entities(&mut self, snapshot: &Snapshot, out: &mut Vec<u8>) {
-        let Self { roster, components, history, turn, block, sequence, .. } = self;
+    fn put_entities(&mut self, snapshot: &Snapshot, out: &mut Buffer) {
+        let Self { roster, components, history, turn, block, written, .. } = self;
         history.grow(roster.slot_count());
         gates(components).for_each(|gate| gate.grow(roster.slot_count()));
-        for (rows, slots) in turn.due_rows.chunks(BLOCK_LEN).zip(turn.due_slots.chunks(BLOCK_LEN)) {
+        for members in turn.blocks() {
             for &position in &self.busy_components {
-                components[position].encode(Members { rows, slots }, snapshot, block);
+                components[position].encode(&members, snapshot, block);
             }
-            let heads = slots.iter().map(|&slot| roster.head(slot));
-            block.flush(&ENVELOPE, heads, out, |place, bytes| history.note(slots[place], *sequence, bytes));
+            block.flush(&roster.heads, members.slots, out, written);
         }
     }
 
-    fn put_removals(&mut self, out: &mut Vec<u8>) {
+    fn forget_departed(&mut self) {
         let Self { roster, components, history, turn, .. } = self;
-        turn.departed.sort_unstable_by_key(|&slot| roster.id(slot));
-        out.put_packed(ENVELOPE.removed_entity_ids, turn.departed.iter().map(|&slot| roster.id(slot)));
         for &slot in &turn.departed {
             roster.forget(slot);
             history.forget(slot);
@@ -195,10 +205,11 @@ impl Engine {
     }
 
     fn start_frame(&self) -> Buffer {
-        let mut buffer = self.buffers.take();
-        buffer.bytes.put_known(ENVELOPE.simulation_time, self.time.simulation_time_seconds);
-        put_timestamp(ENVELOPE.timestamp, self.time.time_ns, &mut buffer.bytes);
-        buffer.bytes.put_nonzero(ENVELOPE.sequence, self.sequence);
+        let (mut buffer, mut start) = (self.buffers.take(), Vec::with_capacity(32));
+        start.put_known(ENVELOPE.simulation_time, self.time.simulation_time_seconds);
+        put_timestamp(ENVELOPE.timestamp, self.time.time_ns, &mut start);
+        start.put_nonzero(ENVELOPE.sequence, self.sequence);
+        buffer.append(&start);
         buffer
     }
 

@@ -26,7 +26,7 @@ pub struct Frame {
 impl Frame {
     /// The serialized message.
     pub fn bytes(&self) -> &[u8] {
-        &self.buffer.bytes
+        &self.buffer.bytes[..self.buffer.len]
     }
 }
 
@@ -39,8 +39,34 @@ impl AsRef<[u8]> for Frame {
 /// Bytes that go back to their pool when the last holder is done with them.
 #[derive(Debug)]
 pub struct Buffer {
-    pub bytes: Vec<u8>,
+    /// Past `len` lies what earlier frames left, so that room never has to be zeroed twice.
+    bytes: Vec<u8>,
+    len: usize,
     home: Weak<Spares>,
+}
+
+impl Buffer {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Room at the end. What is written there counts once it is committed.
+    #[inline]
+    pub fn spare(&mut self, size_bytes: usize) -> &mut [u8] {
+        if self.bytes.len() < self.len + size_bytes {
+            self.bytes.resize(self.len + size_bytes, 0);
+        }
+        &mut self.bytes[self.len..]
+    }
+
+    pub fn commit(&mut self, size_bytes: usize) {
+        self.len += size_bytes;
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) {
+        self.spare(bytes.len())[..bytes.len()].copy_from_slice(bytes);
+        self.commit(bytes.len());
+    }
 }
 
 impl Drop for Buffer {
@@ -59,8 +85,7 @@ pub struct BufferPool(Arc<Spares>);
 
 impl BufferPool {
     pub fn take(&self) -> Buffer {
-        let mut bytes = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
-        bytes.clear();
-        Buffer { bytes, home: Arc::downgrade(&self.0) }
+        let bytes = self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default();
+        Buffer { bytes, len: 0, home: Arc::downgrade(&self.0) }
     }
 }

@@ -1,10 +1,11 @@
 //! The change gate of one component: what each entity last published of it.
 
+use std::mem::replace;
 use std::ops::Range;
 
-use crate::block::Members;
+use crate::block::{BLOCK_LEN, Holders, Mask, Members, places};
 use crate::raw::RawMemory;
-use crate::rows::Rows;
+use crate::rows::{RowIndex, Rows};
 
 #[derive(Debug)]
 pub struct Gate {
@@ -64,31 +65,39 @@ pub struct RowMemory {
 }
 
 impl RowMemory {
-    /// Whether it is plain at a glance that nothing changed for a whole block of an aligned table.
+    /// Remembers the members' rows, and marks those that differ from the last.
     #[inline]
-    pub fn block_is_unchanged(&self, members: Members, rows: &Rows) -> bool {
-        let (Some(run), Some(slots)) = (as_run(members.rows), as_run(members.slots)) else { return false };
-        self.raw.matches_run(slots.start as u32, rows, run)
-            && self.had_row[slots].iter().fold(true, |all, had| all & had)
-    }
-
-    /// Remembers `row`, and says whether it differs from the last one.
-    #[inline]
-    pub fn update(&mut self, slot: u32, row: Option<&[u8]>) -> bool {
-        let had_row = std::mem::replace(&mut self.had_row[slot as usize], row.is_some());
-        let Some(row) = row else { return had_row };
-        let changed = !(had_row && self.raw.matches(slot, row));
-        if changed {
-            self.raw.store(slot, row);
+    pub fn update(&mut self, members: &Members, index: &RowIndex, rows: &Rows) -> Mask {
+        if index.is_aligned() {
+            let mut changed = self.raw.member_differences(rows, members);
+            let all_had_rows =
+                |(_, slots): (_, Range<usize>)| self.had_row[slots].iter().fold(true, |all, had| all & had);
+            if !members.runs.clone().is_some_and(all_had_rows) {
+                for (place, &slot) in members.slots.iter().enumerate() {
+                    changed |= Mask::from(!replace(&mut self.had_row[slot as usize], true)) << place;
+                }
+            }
+            for place in places(changed) {
+                self.raw.store(members.slots[place], rows.row(members.rows[place] as usize).bytes);
+            }
+            return changed;
+        }
+        let (mut changed, holders) = (0, Holders::new(members, index));
+        for (place, &slot) in members.slots.iter().enumerate() {
+            let has_row = holders.mask >> place & 1 == 1;
+            changed |= Mask::from(replace(&mut self.had_row[slot as usize], has_row) != has_row) << place;
+        }
+        let mut slots = [0; BLOCK_LEN];
+        slots.iter_mut().zip(places(holders.mask)).for_each(|(slot, place)| *slot = members.slots[place]);
+        let differences = self.raw.differences(rows, holders.rows(), &slots);
+        if differences | changed != 0 {
+            for (holder, place) in places(holders.mask).enumerate() {
+                changed |= (differences >> holder & 1) << place;
+                if changed >> place & 1 == 1 {
+                    self.raw.store(slots[holder], rows.row(holders.rows()[holder] as usize).bytes);
+                }
+            }
         }
         changed
     }
-}
-
-/// The range that `numbers` count through, if they do.
-#[inline]
-fn as_run(numbers: &[u32]) -> Option<Range<usize>> {
-    let first = *numbers.first()?;
-    let strays = numbers.iter().zip(0..).fold(0, |strays, (number, step)| strays | (number ^ first.wrapping_add(step)));
-    (strays == 0).then(|| first as usize..first as usize + numbers.len())
 }

@@ -106,6 +106,13 @@ pub struct Leaf {
 }
 
 impl Leaf {
+    /// Whether it only multiplies one float to get another.
+    #[inline]
+    pub fn is_scaled_float(&self) -> bool {
+        let is_float = self.cell.is_float() && matches!(self.scalar, Scalar::Double | Scalar::Float);
+        is_float && self.known_input.is_none() && !self.conversion.has_offset()
+    }
+
     /// The value in `row`, or None if it is unknown.
     #[inline(always)]
     pub fn value<'a>(&self, row: Row<'a>) -> Option<Value<'a>> {

@@ -11,6 +11,7 @@ mod error;
 mod events;
 mod frame;
 mod gate;
+mod head;
 mod history;
 mod id;
 mod layout;

@@ -1,17 +1,22 @@
 //! Who is live, who is due and who has left. Each live entity has a slot: its index in everything remembered of it.
 
+use std::mem::replace;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::block::{Members, blocks, places};
 use crate::cell::{CellType, bytes};
 use crate::engine::TickMode;
 use crate::error::{ErrorKind, Result};
+use crate::head::Heads;
 use crate::layout::Input;
 use crate::raw::RawMemory;
-use crate::rows::{Format, Row, Rows};
-use crate::schema::ENVELOPE;
-use crate::wire::Put;
+use crate::rows::{Format, OwnedRows, Row, Rows};
 
-const ARRIVING: u32 = u32::MAX;
+const NO_SLOT: u32 = u32::MAX;
+
+/// The time of the last publication, before the first.
+const NEVER: i64 = i64::MIN;
 
 /// What finds an entity again when rows have moved.
 #[derive(Debug, Default, Clone)]
@@ -30,6 +35,16 @@ struct Cadence {
     revision: u64,
 }
 
+/// How the entity table at hand compares with the last one.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Likeness {
+    /// It is the same to the byte, and everyone is due every tick.
+    Steady,
+    /// It has the same entities in the same order.
+    Unmoved,
+    Moved,
+}
+
 /// What one tick does to the roster.
 #[derive(Debug, Default)]
 pub struct Turn {
@@ -41,6 +56,10 @@ pub struct Turn {
 }
 
 impl Turn {
+    pub fn blocks(&self) -> impl Iterator<Item = Members<'_>> {
+        blocks(&self.due_rows, &self.due_slots)
+    }
+
     pub fn clear(&mut self) {
         self.due_rows.clear();
         self.due_slots.clear();
@@ -64,17 +83,21 @@ pub struct Roster {
 
     identities: Vec<Identity>,
     cadences: Vec<Cadence>,
-    /// The encoded id and name of each slot.
-    heads: Vec<Vec<u8>>,
+    pub heads: Heads,
     keys: RawMemory,
     names: RawMemory,
 
-    /// The slot of each row in the snapshot at hand, and the ids of those that have none yet.
+    /// The slot of each row in the snapshot at hand, and the rows and ids of those that have none yet.
     found: Vec<u32>,
-    arriving_ids: Vec<u64>,
+    arrivals: Vec<(usize, u64)>,
     search_count: u64,
-    /// The snapshot at hand has the last one's entities, in the same order.
-    is_unmoved: bool,
+    /// 0, 1, 2 and so on, for as many rows as there are.
+    row_numbers: Vec<u32>,
+    likeness: Likeness,
+    /// The last entity table, if everyone in it is due every tick and it holds little else.
+    steady_table: Option<OwnedRows>,
+    /// When everyone last went out, if that is later than `cadences` say.
+    steady_scheduled_ns: Option<i64>,
 }
 
 impl Roster {
@@ -93,13 +116,16 @@ impl Roster {
             order: Vec::new(),
             identities: Vec::new(),
             cadences: Vec::new(),
-            heads: Vec::new(),
+            heads: Heads::default(),
             keys: RawMemory::new(&format, [key]),
             names: RawMemory::new(&format, [name]),
             found: Vec::new(),
-            arriving_ids: Vec::new(),
+            arrivals: Vec::new(),
             search_count: 0,
-            is_unmoved: false,
+            row_numbers: Vec::new(),
+            likeness: Likeness::Moved,
+            steady_table: None,
+            steady_scheduled_ns: None,
             format,
         })
     }
@@ -116,130 +142,155 @@ impl Roster {
         self.identities[slot as usize].id
     }
 
-    #[inline]
-    pub fn head(&self, slot: u32) -> &[u8] {
-        &self.heads[slot as usize]
-    }
-
     /// Finds the slot of each row, leaving what is remembered as it is.
     pub fn identify(&mut self, entities: &Rows) -> Result<()> {
         self.format.check(entities)?;
         self.keys.locate(entities);
         self.names.locate(entities);
-        self.is_unmoved = entities.len() == self.order.len()
-            && self.order.iter().enumerate().all(|(row, &slot)| self.keys.matches(slot, entities.row(row).bytes));
-        if self.is_unmoved { Ok(()) } else { self.search(entities) }
+        self.row_numbers.extend(self.row_numbers.len() as u32..entities.len() as u32);
+        if self.steady_table.as_ref().is_some_and(|table| table.equals(entities)) {
+            self.likeness = Likeness::Steady;
+        } else if entities.len() == self.order.len()
+            && blocks(&self.row_numbers, &self.order).all(|block| self.keys.member_differences(entities, &block) == 0)
+        {
+            self.likeness = Likeness::Unmoved;
+        } else {
+            self.likeness = Likeness::Moved;
+            return self.search(entities);
+        }
+        Ok(())
     }
 
     /// Most rows still follow the row that they followed last time, so only the others are hashed and looked up.
     fn search(&mut self, entities: &Rows) -> Result<()> {
         self.search_count += 1;
         self.found.clear();
-        self.arriving_ids.clear();
-        let (mut arrivals, mut repeated, mut expected) = (FxHashSet::default(), Vec::new(), 0);
+        self.arrivals.clear();
+        let (mut arriving_ids, mut repeated, mut expected) = (FxHashSet::default(), Vec::new(), 0);
         let key_type = self.format.cell_type(self.key);
         for number in 0..entities.len() {
-            let row = entities.row(number);
+            let key = &entities.row(number).cell(self.key)[..key_type.size_bytes()];
             let slot = match self.order.get(expected) {
-                Some(&slot) if self.keys.matches(slot, row.bytes) => slot,
+                Some(&slot) if self.keys.holds(slot, key) => slot,
                 _ => {
-                    let id = key_type.id(row.cell(self.key)).unwrap_or(0);
+                    let id = key_type.id(key).unwrap_or(0);
                     let Some(&slot) = self.slot_of_id.get(&id) else {
-                        repeated.extend((!arrivals.insert(id)).then_some(number));
-                        self.arriving_ids.push(id);
-                        self.found.push(ARRIVING);
+                        repeated.extend((!arriving_ids.insert(id)).then_some(number));
+                        self.arrivals.push((number, id));
+                        self.found.push(NO_SLOT);
                         continue;
                     };
+                    expected = self.identities[slot as usize].position as usize;
                     slot
                 }
             };
-            let identity = &mut self.identities[slot as usize];
-            if std::mem::replace(&mut identity.seen_in, self.search_count) == self.search_count {
+            if replace(&mut self.identities[slot as usize].seen_in, self.search_count) == self.search_count {
                 repeated.push(number);
             }
-            expected = identity.position as usize + 1;
+            expected += 1;
             self.found.push(slot);
         }
         let Some(&first) = repeated.first() else { return Ok(()) };
-        let problem =
-            format!("row {first} repeats the id of key '{}'", key_type.text(entities.row(first).cell(self.key)));
+        let key = key_type.text(entities.row(first).cell(self.key));
+        let problem = format!("row {first} repeats the id of key '{key}'");
         Err(ErrorKind::DuplicateKey { rows: repeated }.at(&self.format.table, "key", problem))
     }
 
-    /// Takes in the snapshot that `identify` accepted, and fills an empty `turn`.
+    /// Takes in the snapshot that `identify` accepted, and fills `turn`.
     pub fn advance(&mut self, entities: &Rows, scheduled_ns: i64, mode: TickMode, turn: &mut Turn) {
-        if self.is_unmoved {
-            self.found.clone_from(&self.order);
-        } else {
+        turn.departed.clear();
+        if self.likeness == Likeness::Steady && mode != TickMode::Shed {
+            self.steady_scheduled_ns = Some(scheduled_ns);
+            self.row_numbers[..entities.len()].clone_into(&mut turn.due_rows);
+            return turn.due_slots.clone_from(&self.order);
+        }
+        if let Some(scheduled_ns) = self.steady_scheduled_ns.take() {
+            self.cadences.fill(Cadence { scheduled_ns, revision: 0 });
+        }
+        if self.likeness == Likeness::Moved {
             let is_missing = |&&slot: &&u32| self.identities[slot as usize].seen_in != self.search_count;
             turn.departed.extend(self.order.iter().filter(is_missing));
+            for arrival in 0..self.arrivals.len() {
+                let (row, id) = self.arrivals[arrival];
+                self.found[row] = self.admit(id, entities.row(row));
+            }
+            std::mem::swap(&mut self.order, &mut self.found);
         }
+        let missing_count = turn.departed.len();
+        self.select_due(entities, scheduled_ns, mode, turn);
+        for block in turn.blocks() {
+            for place in places(self.names.member_differences(entities, &block)) {
+                self.encode_head(block.slots[place], entities.row(block.rows[place] as usize));
+            }
+        }
+        let mut leaving = turn.departed[missing_count..].iter().peekable();
+        if self.likeness == Likeness::Moved || leaving.len() > 0 {
+            self.order.retain(|slot| leaving.next_if_eq(&slot).is_none());
+            for (&slot, position) in self.order.iter().zip(0..) {
+                self.identities[slot as usize].position = position;
+            }
+        }
+        self.steady_table = (mode != TickMode::Shed && self.may_be_steady(entities)).then(|| entities.to_owned());
+    }
+
+    fn may_be_steady(&self, entities: &Rows) -> bool {
+        let has_no_interval = |at| entities.all().all(|row| i64::from_ne_bytes(bytes(&row[at..])) <= 0);
+        self.likeness != Likeness::Moved
+            && entities.stride_bytes() <= self.format.size_bytes()
+            && entities.optional_offset(self.revision).or(entities.optional_offset(self.leaving)).is_none()
+            && entities.optional_offset(self.interval).is_none_or(has_no_interval)
+    }
+
+    fn select_due(&mut self, entities: &Rows, scheduled_ns: i64, mode: TickMode, turn: &mut Turn) {
         let [interval, revision, leaving] =
             [self.interval, self.revision, self.leaving].map(|input| entities.optional_offset(input));
-        let (mut arrival_count, missing_count) = (0, turn.departed.len());
-        for number in 0..entities.len() {
-            let row = entities.row(number);
-            let is_new = self.found[number] == ARRIVING;
-            if is_new {
-                self.found[number] = self.admit(self.arriving_ids[arrival_count], row);
-                arrival_count += 1;
-            }
-            let slot = self.found[number];
-            let is_leaving = leaving.is_some_and(|at| row.bytes[at] != 0);
-            let interval_ns = interval.map_or(0, |at| i64::from_ne_bytes(bytes(&row.bytes[at..])));
-            let revision = revision.map(|at| u64::from_ne_bytes(bytes(&row.bytes[at..])));
-            let last = &mut self.cadences[slot as usize];
+        turn.due_rows.resize(entities.len(), 0);
+        turn.due_slots.resize(entities.len(), 0);
+        let (due_rows, due_slots, cadences) = (&mut turn.due_rows[..], &mut turn.due_slots[..], &mut self.cadences[..]);
+        let mut due_count = 0;
+        for ((row, &slot), number) in entities.all().zip(&self.order).zip(0..) {
+            let last = &mut cadences[slot as usize];
+            let revision = revision.map(|at| u64::from_ne_bytes(bytes(&row[at..])));
+            let interval_ns = interval.map_or(0, |at| i64::from_ne_bytes(bytes(&row[at..])));
             let has_waited = match mode {
                 TickMode::Normal => interval_ns <= 0 || scheduled_ns.saturating_sub(last.scheduled_ns) >= interval_ns,
                 TickMode::Shed => false,
                 TickMode::Final => true,
             };
-            if is_new || is_leaving || (has_waited && revision != Some(last.revision)) {
-                *last = Cadence { scheduled_ns, revision: revision.unwrap_or(0) };
-                if is_new || !self.names.matches(slot, row.bytes) {
-                    self.encode_head(slot, row);
-                }
-                turn.due_rows.push(number as u32);
-                turn.due_slots.push(slot);
-            }
+            let is_leaving = leaving.is_some_and(|at| row[at] != 0);
             if is_leaving {
                 turn.departed.push(slot);
-                self.found[number] = ARRIVING;
+            }
+            if (has_waited && revision != Some(last.revision)) || is_leaving || last.scheduled_ns == NEVER {
+                *last = Cadence { scheduled_ns, revision: revision.unwrap_or(0) };
+                (due_rows[due_count], due_slots[due_count]) = (number, slot);
+                due_count += 1;
             }
         }
-        if !self.is_unmoved || turn.departed.len() > missing_count {
-            self.order.clear();
-            self.order.extend(self.found.iter().filter(|&&slot| slot != ARRIVING));
-            for (&slot, position) in self.order.iter().zip(0..) {
-                self.identities[slot as usize].position = position;
-            }
-        }
+        turn.due_rows.truncate(due_count);
+        turn.due_slots.truncate(due_count);
     }
 
     fn admit(&mut self, id: u64, row: Row) -> u32 {
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.identities.push(Identity::default());
             self.cadences.push(Cadence::default());
-            self.heads.push(Vec::new());
+            self.heads.grow(self.identities.len());
             self.keys.grow(self.identities.len());
             self.names.grow(self.identities.len());
             self.identities.len() as u32 - 1
         });
         self.identities[slot as usize].id = id;
+        self.cadences[slot as usize].scheduled_ns = NEVER;
         self.keys.store(slot, row.bytes);
+        self.encode_head(slot, row);
         self.slot_of_id.insert(id, slot);
         slot
     }
 
     fn encode_head(&mut self, slot: u32, row: Row) {
         self.names.store(slot, row.bytes);
-        let name = self.format.cell_type(self.name).text(row.cell(self.name));
-        let head = &mut self.heads[slot as usize];
-        head.clear();
-        head.put_nonzero(ENVELOPE.id, self.identities[slot as usize].id);
-        if !name.is_empty() {
-            head.put_bytes(ENVELOPE.name, name.as_bytes());
-        }
+        self.heads.set(slot, self.id(slot), &self.format.cell_type(self.name).text(row.cell(self.name)));
     }
 
     /// Frees the slot of an entity that has left.

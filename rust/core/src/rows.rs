@@ -24,6 +24,10 @@ impl<'a> Rows<'a> {
         Self { bytes, stride_bytes, offsets, len: bytes.len().checked_div(stride_bytes).unwrap_or(0) }
     }
 
+    pub(crate) fn to_owned(&self) -> OwnedRows {
+        OwnedRows { bytes: self.bytes.into(), stride_bytes: self.stride_bytes, offsets: self.offsets.clone() }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }
@@ -35,6 +39,10 @@ impl<'a> Rows<'a> {
     #[inline]
     pub(crate) fn run(&self, rows: Range<usize>) -> &'a [u8] {
         &self.bytes[rows.start * self.stride_bytes..rows.end * self.stride_bytes]
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.bytes.chunks_exact(self.stride_bytes.max(1))
     }
 
     #[inline]
@@ -51,6 +59,20 @@ impl<'a> Rows<'a> {
     /// Where an optional input starts, if it is declared and these rows have it.
     pub(crate) fn optional_offset(&self, input: Option<usize>) -> Option<usize> {
         self.offsets.get(input?).copied().filter(|&offset| offset != ABSENT)
+    }
+}
+
+/// A copy of some rows, to compare later ones with.
+#[derive(Debug)]
+pub struct OwnedRows {
+    bytes: Vec<u8>,
+    stride_bytes: usize,
+    offsets: Vec<usize>,
+}
+
+impl OwnedRows {
+    pub fn equals(&self, rows: &Rows) -> bool {
+        (self.stride_bytes, &self.offsets, &self.bytes[..]) == (rows.stride_bytes, &rows.offsets, rows.bytes)
     }
 }
 
@@ -83,6 +105,11 @@ impl Format {
 
     pub fn cell_type(&self, input: usize) -> CellType {
         self.inputs[input].cell
+    }
+
+    /// Of a row that holds every input and nothing else.
+    pub fn size_bytes(&self) -> usize {
+        self.inputs.iter().map(|input| input.cell.size_bytes()).sum()
     }
 
     /// The input of this name, which all rows must have from now on. `fits` says which types will do.

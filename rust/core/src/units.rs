@@ -90,6 +90,14 @@ impl Conversion {
         Ok(Self { scale: have.scale / want.scale, offset: if offset == 0.0 { -0.0 } else { offset } })
     }
 
+    pub fn scale(self) -> f64 {
+        self.scale
+    }
+
+    pub fn has_offset(self) -> bool {
+        self.offset != 0.0
+    }
+
     pub fn negated(self) -> Self {
         Self { scale: -self.scale, ..self }
     }

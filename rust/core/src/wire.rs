@@ -25,11 +25,29 @@ impl Key {
         encoded_len_varint(self.0.into()) + encoded_len_varint(length as u64) + length
     }
 
-    /// Writes the key and length of a length-delimited field at `at`, and returns where its content starts.
-    #[inline]
-    pub fn write_header(self, length: usize, out: &mut [u8], at: usize) -> usize {
-        let at = write_varint(self.0.into(), out, at);
-        write_varint(length as u64, out, at)
+    /// Writes, at `at`, the headers of a field that holds only a field of `length` bytes. Returns where those start.
+    #[inline(always)]
+    pub fn write_two_headers([outer, inner]: [Self; 2], length: usize, out: &mut [u8], at: usize) -> usize {
+        let (low, high) = (|value: usize| value as u8 | 0x80, |value: usize| (value >> 7) as u8);
+        let (is_short, keys) = ((outer.0 | inner.0) < 0x80, [outer.0 as u8, inner.0 as u8]);
+        match (length, out[at..].first_chunk_mut()) {
+            (..0x7e, Some(out)) if is_short => {
+                *out = [keys[0], length as u8 + 2, keys[1], length as u8, 0, 0];
+                at + 4
+            }
+            (0x80..0x3ffd, Some(out)) if is_short => {
+                *out = [keys[0], low(length + 3), high(length + 3), keys[1], low(length), high(length)];
+                at + 6
+            }
+            _ => Self::write_any_two_headers(outer, inner, length, out, at),
+        }
+    }
+
+    #[cold]
+    fn write_any_two_headers(outer: Self, inner: Self, length: usize, out: &mut [u8], at: usize) -> usize {
+        [outer.0.into(), inner.size_around(length) as u64, inner.0.into(), length as u64]
+            .into_iter()
+            .fold(at, |at, value| write_varint(value, out, at))
     }
 }
 
