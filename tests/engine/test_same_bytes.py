@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from heat_engine import Column, Engine, Layout, Snapshot, Table, TickTime, schema
+from heat_engine import Column, Engine, Event, Layout, Snapshot, Table, TickMode, TickTime, schema
 from heat_engine.engine.units import UNITS
 from heat_engine.schema.reflection import COMPONENT_FIELDS
 from tests.support import components, replay
@@ -91,3 +91,33 @@ def test_every_unit_converts_alike():
         entities["key"], rows["value"] = range(50), [1.0137 * 3**power for power in range(-25, 25)]
         snapshot = Snapshot(entities, {table: rows})
         assert same(*(Engine(layout, core=core).tick(snapshot, TickTime(0)) for core in ("rust", "python")))
+
+
+def test_lengths_on_both_sides_of_each_varint_size():
+    table = Table(schema.SignatureComponent, [Column("eoir_mode", "S16500")])
+    lengths = [*range(200), *range(16_340, 16_400)]
+    layout = Layout([table], name="S40")
+    entities, rows = layout.entities(len(lengths)), table.rows(len(lengths))
+    entities["key"], entities["name"] = lengths, ["n" * (length % 41) for length in lengths]
+    rows["eoir_mode"] = ["m" * length for length in lengths]
+    snapshot = Snapshot(entities, {table: rows})
+    assert same(*(Engine(layout, core=core).tick(snapshot, TickTime(0)) for core in ("rust", "python")))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_entity_table_that_seldom_changes(seed):
+    """The Rust core skips its roster while the table stays the same, and must pick it up again exactly."""
+    rng, layout = random.Random(seed), Layout(name="S8")
+    engines = [Engine(layout, core=core) for core in ("rust", "python")]
+    entities = layout.entities(70, "interval_ns")
+    entities["key"] = range(70)
+    for time_ns in range(300):
+        if rng.random() < 0.15:
+            entities = entities if rng.random() < 0.8 else entities[::-1]
+            entities["interval_ns"] = 0
+            column = rng.choice(["interval_ns", "name", "key"])
+            entities[column][rng.randrange(70)] = 100 + time_ns if column == "key" else rng.randrange(1, 6)
+        snapshot = Snapshot(entities if rng.random() < 0.9 else None, events=[Event(1)])
+        mode = TickMode.SHED if rng.random() < 0.1 else TickMode.NORMAL
+        same(*(engine.tick(snapshot, TickTime(time_ns), mode=mode) for engine in engines))
+        same(*(engine.keyframe() for engine in engines))

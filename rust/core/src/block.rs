@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::frame::Buffer;
 use crate::head::Heads;
+use crate::prefetch::prefetch;
 use crate::rows::RowIndex;
 use crate::schema::ENVELOPE;
 use crate::wire::Key;
@@ -34,6 +35,8 @@ pub fn as_run(numbers: &[u32]) -> Option<Range<usize>> {
 
 /// The entities of one block.
 pub struct Members<'a> {
+    /// Which block it is, from 0.
+    pub block: usize,
     /// Their rows in the entity table, ascending.
     pub rows: &'a [u32],
     /// Where the engine remembers each.
@@ -42,10 +45,28 @@ pub struct Members<'a> {
     pub runs: Option<(Range<usize>, Range<usize>)>,
 }
 
-/// Cuts entities, given by their rows and slots, into blocks.
-pub fn blocks<'a>(rows: &'a [u32], slots: &'a [u32]) -> impl Iterator<Item = Members<'a>> {
-    let chunks = rows[..slots.len()].chunks(BLOCK_LEN).zip(slots.chunks(BLOCK_LEN));
-    chunks.map(|(rows, slots)| Members { rows, slots, runs: as_run(rows).zip(as_run(slots)) })
+/// Some entities, cut into blocks.
+#[derive(Debug, Default, Clone)]
+pub struct Selection {
+    /// Their rows in the entity table, ascending, and the slot of each.
+    pub rows: Vec<u32>,
+    pub slots: Vec<u32>,
+    /// `Members::runs` of each block.
+    runs: Vec<Option<(Range<usize>, Range<usize>)>>,
+}
+
+impl Selection {
+    /// To be called whenever rows and slots have been changed.
+    pub fn find_runs(&mut self) {
+        let chunks = self.rows.chunks(BLOCK_LEN).zip(self.slots.chunks(BLOCK_LEN));
+        self.runs.clear();
+        self.runs.extend(chunks.map(|(rows, slots)| as_run(rows).and_then(|rows| Some((rows, as_run(slots)?)))));
+    }
+
+    pub fn blocks(&self) -> impl Iterator<Item = Members<'_>> {
+        let chunks = self.rows.chunks(BLOCK_LEN).zip(self.slots.chunks(BLOCK_LEN)).zip(&self.runs).enumerate();
+        chunks.map(|(block, ((rows, slots), runs))| Members { block, rows, slots, runs: runs.clone() })
+    }
 }
 
 /// The members that have a row in a table of at most one row each.
@@ -107,6 +128,9 @@ pub struct Block {
 
 /// Two one-byte keys, each with a length.
 const LONGEST_HEADERS_BYTES: usize = 12;
+
+/// About one block of plain entities.
+const FRAME_AHEAD_BYTES: usize = 12 << 10;
 
 impl Block {
     pub fn new() -> Self {
@@ -170,12 +194,13 @@ impl Block {
 }
 
 /// Lays the entities out, with gaps for their components at `cursors`. Returns where the last one ends.
-#[inline(never)]
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn write_heads(heads: &Heads, slots: &[u32], sizes: &[usize], out: &mut [u8], cursors: &mut [usize]) -> usize {
     let (keys, mut at) = ([ENVELOPE.entities, ENVELOPE.entity], 0);
     for ((&slot, size), cursor) in slots.iter().zip(sizes).zip(cursors) {
         let head = heads.get(slot);
         at = Key::write_two_headers(keys, head.len() + size, out, at);
+        prefetch(out, at + FRAME_AHEAD_BYTES);
         head.write(&mut out[at..]);
         *cursor = at + head.len();
         at = *cursor + size;
@@ -186,10 +211,11 @@ fn write_heads(heads: &Heads, slots: &[u32], sizes: &[usize], out: &mut [u8], cu
 /// Deals `pieces` out to `cursors`. A loop for each class of size takes a few moves a piece, in place of a call.
 fn copy_each(pieces: &[u8], out: &mut [u8], cursors: &mut [usize; BLOCK_LEN]) {
     /// For pieces of `N` to `N + 16` bytes, or with 0 of any size.
-    #[inline(never)]
+    #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
     fn deal<const N: usize>(pieces: &[u8], out: &mut [u8], cursors: &mut [usize; BLOCK_LEN]) {
         for (piece, cursor) in pieces.chunks_exact(pieces.len() / BLOCK_LEN).zip(cursors) {
             let to = &mut out[*cursor..*cursor + piece.len()];
+            prefetch(to, FRAME_AHEAD_BYTES + N / 2);
             *cursor += piece.len();
             if N == 0 {
                 to.copy_from_slice(piece);

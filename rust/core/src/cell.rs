@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::id::entity_id;
+use crate::id::fnv1a;
 
 /// The type of a column. Numbers are in the machine's byte order; text has a width in bytes and ends at its first NUL.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,7 +96,7 @@ impl CellType {
     }
 
     /// The value of an integer or bool cell, sign-extended as a varint holds it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn integer(self, cell: &[u8]) -> u64 {
         match self {
             Self::Bool => (cell[0] != 0).into(),
@@ -111,7 +111,7 @@ impl CellType {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn float(self, cell: &[u8]) -> f64 {
         match self {
             Self::F64 => f64::from_ne_bytes(bytes(cell)),
@@ -124,10 +124,7 @@ impl CellType {
     /// The text of a cell, with U+FFFD for what is not valid. An integer is in decimal.
     pub(crate) fn text(self, cell: &[u8]) -> Cow<'_, str> {
         match self {
-            Self::Utf8(width) => {
-                let length = cell[..width].iter().position(|&byte| byte == 0).unwrap_or(width);
-                String::from_utf8_lossy(&cell[..length])
-            }
+            Self::Utf8(width) => String::from_utf8_lossy(up_to_nul(&cell[..width])),
             Self::Utf32(width) => {
                 let codes = cell[..width].as_chunks().0.iter().map(|&code| u32::from_ne_bytes(code));
                 let valid = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
@@ -137,17 +134,39 @@ impl CellType {
         }
     }
 
-    /// The id of the key in a cell, or None for an empty key.
-    pub(crate) fn id(self, cell: &[u8]) -> Option<u64> {
-        if self.is_text() {
-            Some(self.text(cell)).filter(|key| !key.is_empty()).map(|key| entity_id(&key))
-        } else {
-            Some(entity_id(self.decimal(cell, &mut itoa::Buffer::new())))
+    /// The bytes of `text`. ASCII needs no closer look.
+    #[inline(always)]
+    pub(crate) fn utf8(self, cell: &[u8]) -> Cow<'_, [u8]> {
+        if let Self::Utf8(width) = self
+            && let text = up_to_nul(&cell[..width])
+            && text.is_ascii()
+        {
+            return text.into();
+        }
+        match self.text(cell) {
+            Cow::Borrowed(text) => text.as_bytes().into(),
+            Cow::Owned(text) => text.into_bytes().into(),
         }
     }
 
+    /// The id of the key in a cell, or None for an empty key.
+    #[inline(always)]
+    pub(crate) fn id(self, cell: &[u8]) -> Option<u64> {
+        if self.is_text() {
+            Some(self.utf8(cell)).filter(|key| !key.is_empty()).map(|key| fnv1a(&key))
+        } else {
+            Some(fnv1a(self.decimal(cell, &mut itoa::Buffer::new()).as_bytes()))
+        }
+    }
+
+    #[inline(always)]
     fn decimal<'a>(self, cell: &[u8], buffer: &'a mut itoa::Buffer) -> &'a str {
         let value = self.integer(cell);
         if self == Self::U64 { buffer.format(value) } else { buffer.format(value as i64) }
     }
+}
+
+#[inline]
+fn up_to_nul(cell: &[u8]) -> &[u8] {
+    &cell[..memchr::memchr(0, cell).unwrap_or(cell.len())]
 }

@@ -14,6 +14,7 @@ use crate::layout::Layout;
 use crate::roster::{Roster, Turn};
 use crate::rows::Rows;
 use crate::schema::{self, ENVELOPE};
+use crate::sheet::Sheet;
 use crate::wire::{Put, take_field};
 
 /// The complete state of a source: an entity that is missing has left, and a missing row is a component gone.
@@ -78,6 +79,7 @@ pub struct Engine {
     // Working memory, kept so that a steady tick allocates nothing.
     turn: Turn,
     busy_components: Vec<usize>,
+    sheet: Sheet,
     block: Block,
     /// The events and removals that follow the entities.
     tail: Vec<u8>,
@@ -111,6 +113,7 @@ impl Engine {
             time: TickTime { time_ns: start_time_ns, simulation_time_seconds: f64::NAN, scheduled_ns: start_time_ns },
             turn: Turn::default(),
             busy_components: Vec::new(),
+            sheet: Sheet::default(),
             block,
             tail: Vec::new(),
             written: Vec::new(),
@@ -133,7 +136,7 @@ impl Engine {
         } else {
             self.turn.clear();
         }
-        if self.turn.due_rows.is_empty() && self.turn.departed.is_empty() && event_count == 0 {
+        if self.turn.due.rows.is_empty() && self.turn.departed.is_empty() && event_count == 0 {
             return Ok(None);
         }
         self.sequence += 1;
@@ -141,12 +144,12 @@ impl Engine {
         let mut buffer = self.start_frame();
         self.put_entities(snapshot, &mut buffer);
         self.tail.clear();
-        self.events.put(&snapshot.events, &mut self.tail);
+        self.events.put(&snapshot.events, &mut self.sheet, &mut self.tail);
         self.turn.departed.sort_unstable_by_key(|&slot| self.roster.id(slot));
         self.tail.put_packed(ENVELOPE.removed_entity_ids, self.turn.departed.iter().map(|&slot| self.roster.id(slot)));
         buffer.append(&self.tail);
-        let frame = Frame { event_count, ..self.finish_frame(buffer, self.turn.due_rows.len()) };
-        self.history.advance(&frame, &self.turn.due_slots, &mut self.written);
+        let frame = Frame { event_count, ..self.finish_frame(buffer, self.turn.due.rows.len()) };
+        self.history.advance(&frame, &self.turn.due.slots, &mut self.written);
         self.forget_departed();
         Ok(Some(frame))
     }
@@ -184,12 +187,16 @@ impl Engine {
     }
 
     fn put_entities(&mut self, snapshot: &Snapshot, out: &mut Buffer) {
-        let Self { roster, components, history, turn, block, written, .. } = self;
+        if self.turn.due.rows.is_empty() {
+            return;
+        }
+        let Self { roster, components, history, turn, sheet, block, written, .. } = self;
         history.grow(roster.slot_count());
         gates(components).for_each(|gate| gate.grow(roster.slot_count()));
-        for members in turn.blocks() {
+        self.busy_components.iter().for_each(|&position| components[position].screen(&turn.due, snapshot, sheet));
+        for members in turn.due.blocks() {
             for &position in &self.busy_components {
-                components[position].encode(&members, snapshot, block);
+                components[position].encode(&members, snapshot, sheet, block);
             }
             block.flush(&roster.heads, members.slots, out, written);
         }

@@ -4,9 +4,10 @@ use crate::cell::CellType;
 use crate::error::{ErrorKind, Result};
 use crate::id::entity_id;
 use crate::layout::Table;
-use crate::plan::{Plan, put_all};
+use crate::plan::Plan;
 use crate::rows::Rows;
 use crate::schema::{self, ENVELOPE, EventKeys};
+use crate::sheet::{Sheet, Steps};
 use crate::wire::{Key, Put};
 
 /// Some of one tick's events.
@@ -41,6 +42,7 @@ pub struct Event<'a> {
 #[derive(Debug)]
 struct EventTable {
     plan: Plan,
+    steps: Steps,
     payload_key: Option<Key>,
     key: usize,
     verb: usize,
@@ -64,6 +66,7 @@ impl EventTable {
             time: plan.format.require("time_ns", |cell| cell == CellType::I64)?,
             simulation_time: plan.format.require("simulation_time_seconds", |cell| cell == CellType::F64)?,
             order: plan.format.optional("order", |cell| cell == CellType::U64)?,
+            steps: Steps::new(plan.steps.clone()),
             plan,
         })
     }
@@ -124,7 +127,7 @@ impl EventWriter {
     }
 
     /// Appends the events that `prepare` accepted.
-    pub fn put(&self, batches: &[Events], out: &mut Vec<u8>) {
+    pub fn put(&self, batches: &[Events], sheet: &mut Sheet, out: &mut Vec<u8>) {
         for &Rank { time_ns, batch, row, .. } in &self.ranks {
             match &batches[batch] {
                 &Events::One(Event { key, verb, simulation_time_seconds, payload, .. }) => {
@@ -137,7 +140,7 @@ impl EventWriter {
                     }
                 }
                 Events::Rows { table, rows } => {
-                    let (table, row) = (&self.tables[*table], rows.row(row));
+                    let (table, number, row) = (&self.tables[*table], row as u32, rows.row(row));
                     let address = Address {
                         entity_id: table.plan.format.cell_type(table.key).id(row.cell(table.key)).unwrap_or(0),
                         verb: CellType::I32.integer(row.cell(table.verb)),
@@ -147,7 +150,7 @@ impl EventWriter {
                     address.put(&ENVELOPE.tracking_event, out, |_| {});
                     if let Some(key) = table.payload_key {
                         address.put(&ENVELOPE.entity_data_event, out, |out| {
-                            out.put_message(key, |out| _ = put_all(&table.plan.steps, row, out));
+                            sheet.encode(&table.steps, rows, &[number], |_, payload| out.put_bytes(key, payload));
                         });
                     }
                 }

@@ -1,5 +1,7 @@
 //! The encoded id and name that every publication of an entity starts with.
 
+use crate::block::BLOCK_LEN;
+use crate::prefetch::prefetch;
 use crate::schema::ENVELOPE;
 use crate::wire::Put;
 
@@ -46,6 +48,7 @@ impl Heads {
 
     #[inline(always)]
     pub fn get(&self, slot: u32) -> Head<'_> {
+        prefetch(&self.inline[slot as usize], BLOCK_LEN * INLINE_BYTES);
         match &self.inline[slot as usize] {
             [.., SPILLED] => Head::Spilled(&self.spilled[slot as usize]),
             inline => Head::Inline(inline),

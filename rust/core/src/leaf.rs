@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use prost_reflect::Kind;
 
 use crate::cell::CellType;
-use crate::rows::Row;
+use crate::rows::Rows;
 use crate::units::Conversion;
-use crate::wire::{Key, Put};
+use crate::wire::{Key, LONGEST_VARINT_BYTES, Prefix, write_padded_varint};
 
 /// The scalar types that a table can fill.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,7 +40,7 @@ impl Scalar {
     }
 
     /// `number` rounded once to this type, or None if it is NaN or no integer of this type is near.
-    #[inline]
+    #[inline(always)]
     pub fn round(self, number: f64) -> Option<Value<'static>> {
         match self {
             _ if number.is_nan() => None,
@@ -61,23 +61,45 @@ pub enum Value<'a> {
     Double(f64),
     Float(f32),
     Varint(u64),
-    Text(Cow<'a, str>),
+    /// Valid UTF-8.
+    Text(Cow<'a, [u8]>),
 }
 
+/// Writing a value needs this much room, and its text's on top, however little of it then counts.
+pub const WRITE_ROOM_BYTES: usize = 24;
+
 impl Value<'_> {
-    /// Appends the value without a key.
-    #[inline]
-    pub fn put(&self, out: &mut Vec<u8>) {
+    /// Writes the field at the start of `out`, and returns its size.
+    #[inline(always)]
+    pub fn write(&self, prefix: Prefix, out: &mut [u8]) -> usize {
+        let room: &mut [u8; WRITE_ROOM_BYTES] = out.first_chunk_mut().expect("each line has room to spare");
+        let at = prefix.write(room);
+        let tail = room[at..].first_chunk_mut().expect("a prefix is short");
         match self {
-            Self::Double(value) => out.extend_from_slice(&value.to_le_bytes()),
-            Self::Float(value) => out.extend_from_slice(&value.to_le_bytes()),
-            Self::Varint(value) => out.put_varint(*value),
+            Self::Double(value) => at + write_array(value.to_le_bytes(), tail),
+            Self::Float(value) => at + write_array(value.to_le_bytes(), tail),
+            Self::Varint(value) => at + write_padded_varint(*value, tail),
             Self::Text(text) => {
-                out.put_varint(text.len() as u64);
-                out.extend_from_slice(text.as_bytes());
+                let at = at + write_padded_varint(text.len() as u64, tail);
+                out[at..at + text.len()].copy_from_slice(text);
+                at + text.len()
             }
         }
     }
+
+    /// The whole field.
+    pub fn encoded(&self, prefix: Prefix) -> Vec<u8> {
+        let mut bytes = vec![0; WRITE_ROOM_BYTES + if let Self::Text(text) = self { text.len() } else { 0 }];
+        let size_bytes = self.write(prefix, &mut bytes);
+        bytes.truncate(size_bytes);
+        bytes
+    }
+}
+
+#[inline(always)]
+fn write_array<const N: usize>(bytes: [u8; N], out: &mut [u8; LONGEST_VARINT_BYTES]) -> usize {
+    out[..N].copy_from_slice(&bytes);
+    N
 }
 
 /// The way from a cell to its value.
@@ -87,15 +109,19 @@ pub enum Route {
     Number,
     /// An integer as it is, which f64 could not carry whole.
     Integer,
+    /// Whether an integer is other than zero.
+    Flag,
     /// A key, hashed.
     Id,
     Text,
 }
 
 /// One column and the field that it fills.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy)]
 pub struct Leaf {
     pub key: Key,
+    /// What precedes each value: the key, or in a packed list nothing.
+    pub prefix: Prefix,
     pub input: usize,
     pub cell: CellType,
     pub scalar: Scalar,
@@ -113,29 +139,39 @@ impl Leaf {
         is_float && self.known_input.is_none() && !self.conversion.has_offset()
     }
 
+    /// The most that the field can take. A byte of text that is not valid becomes three.
+    pub fn most_bytes(&self) -> usize {
+        let text_bytes = if self.route == Route::Text { 3 * self.cell.size_bytes() } else { 0 };
+        self.prefix.len + LONGEST_VARINT_BYTES + text_bytes
+    }
+
+    #[inline]
+    pub fn columns(&self, rows: &Rows) -> Columns {
+        Columns { value: rows.offset(self.input), known: self.known_input.map(|known| rows.offset(known)) }
+    }
+
     /// The value in `row`, or None if it is unknown.
     #[inline(always)]
-    pub fn value<'a>(&self, row: Row<'a>) -> Option<Value<'a>> {
-        let cell = row.cell(self.input);
-        if self.known_input.is_some_and(|known| row.cell(known)[0] == 0)
-            || self.unknown.is_some_and(|unknown| self.cell.integer(cell) == unknown)
+    pub fn value<'a>(&self, columns: Columns, row: &'a [u8]) -> Option<Value<'a>> {
+        let cell = &row[columns.value..];
+        if columns.known.is_some_and(|at| row[at] == 0)
+            || (self.unknown.is_some() && self.unknown == Some(self.cell.integer(cell)))
         {
             return None;
         }
         match self.route {
             Route::Number => self.scalar.round(self.conversion.apply(self.cell.float(cell))),
             Route::Integer => Some(Value::Varint(self.cell.integer(cell))),
+            Route::Flag => Some(Value::Varint((self.cell.integer(cell) != 0).into())),
             Route::Id => self.cell.id(cell).map(Value::Varint),
-            Route::Text => Some(self.cell.text(cell)).filter(|text| !text.is_empty()).map(Value::Text),
+            Route::Text => Some(self.cell.utf8(cell)).filter(|text| !text.is_empty()).map(Value::Text),
         }
     }
+}
 
-    /// Appends the field if it is known, and says whether it was.
-    #[inline]
-    pub fn put(&self, row: Row, out: &mut Vec<u8>) -> bool {
-        let Some(value) = self.value(row) else { return false };
-        out.put_key(self.key);
-        value.put(out);
-        true
-    }
+/// Where in this tick's rows a leaf's cells start.
+#[derive(Clone, Copy)]
+pub struct Columns {
+    value: usize,
+    known: Option<usize>,
 }

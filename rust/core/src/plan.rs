@@ -1,4 +1,4 @@
-//! Compiles a declared table into the fields to write, in number order, and interprets those for one row.
+//! Compiles a declared table into the fields to write, in number order.
 
 use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
 
@@ -6,10 +6,10 @@ use crate::cell::CellType;
 use crate::error::{ErrorKind, Result};
 use crate::layout::{Column, Constant, Table};
 use crate::leaf::{Leaf, Route, Scalar, Value};
-use crate::rows::{Format, Row};
+use crate::rows::Format;
 use crate::schema;
 use crate::units::Conversion;
-use crate::wire::{Key, Put};
+use crate::wire::{Key, Prefix};
 
 /// One field of a message.
 #[derive(Debug, Clone)]
@@ -27,23 +27,14 @@ impl Step {
         }
     }
 
-    /// Appends the field unless it is unknown, and says whether `row` knew anything of it.
-    #[inline]
-    pub fn put(&self, row: Row, out: &mut Vec<u8>) -> bool {
+    /// The most that the field can take.
+    pub fn most_bytes(&self) -> usize {
         match self {
-            Self::Leaf(leaf) => leaf.put(row, out),
-            Self::Constant(_, bytes) => {
-                out.extend_from_slice(bytes);
-                false
-            }
-            Self::Nested(key, steps) => out.put_nested(*key, |out| put_all(steps, row, out)),
+            Self::Leaf(leaf) => leaf.most_bytes(),
+            Self::Constant(_, bytes) => bytes.len(),
+            Self::Nested(key, steps) => key.size_around(steps.iter().map(Self::most_bytes).sum()),
         }
     }
-}
-
-/// Appends the fields of one message, and says whether `row` knew any of them.
-pub fn put_all(steps: &[Step], row: Row, out: &mut Vec<u8>) -> bool {
-    steps.iter().fold(false, |known, step| step.put(row, out) | known)
 }
 
 /// A table's inputs and what they fill.
@@ -68,14 +59,12 @@ impl Plan {
             let value = match constant {
                 Constant::Number(number) => path.scalar.round(*number),
                 Constant::Text(text) if path.scalar == Scalar::Text && !text.is_empty() => {
-                    Some(Value::Text(text.into()))
+                    Some(Value::Text(text.as_bytes().into()))
                 }
                 Constant::Text(_) => None,
             };
             if let Some(value) = value {
-                let mut bytes = Vec::new();
-                bytes.put_key(path.key());
-                value.put(&mut bytes);
+                let bytes = value.encoded(path.key().encoded());
                 plan.insert(field, &path, Step::Constant(path.key(), bytes))?;
             }
         }
@@ -101,11 +90,13 @@ impl Plan {
         let route = match path.scalar {
             _ if column.holds_key => Route::Id,
             Scalar::Text => Route::Text,
+            Scalar::Bool if !cell.is_float() => Route::Flag,
             Scalar::Integer { .. } if !cell.is_float() && conversion == Conversion::NONE => Route::Integer,
             _ => Route::Number,
         };
         Ok(Leaf {
             key: path.key(),
+            prefix: if path.leaf.is_packed() { Prefix::NONE } else { path.key().encoded() },
             input,
             cell,
             scalar: path.scalar,

@@ -4,7 +4,7 @@ use std::mem::replace;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::block::{Members, blocks, places};
+use crate::block::{Selection, places};
 use crate::cell::{CellType, bytes};
 use crate::engine::TickMode;
 use crate::error::{ErrorKind, Result};
@@ -22,7 +22,7 @@ const NEVER: i64 = i64::MIN;
 #[derive(Debug, Default, Clone)]
 struct Identity {
     id: u64,
-    /// Its place in `Roster::order`.
+    /// Its place in `Roster::live`.
     position: u32,
     /// The last search that met it.
     seen_in: u64,
@@ -48,21 +48,17 @@ enum Likeness {
 /// What one tick does to the roster.
 #[derive(Debug, Default)]
 pub struct Turn {
-    /// The rows to publish, ascending, and the slot of each.
-    pub due_rows: Vec<u32>,
-    pub due_slots: Vec<u32>,
+    /// The entities to publish.
+    pub due: Selection,
     /// The slots to forget once that is done.
     pub departed: Vec<u32>,
 }
 
 impl Turn {
-    pub fn blocks(&self) -> impl Iterator<Item = Members<'_>> {
-        blocks(&self.due_rows, &self.due_slots)
-    }
-
     pub fn clear(&mut self) {
-        self.due_rows.clear();
-        self.due_slots.clear();
+        self.due.rows.clear();
+        self.due.slots.clear();
+        self.due.find_runs();
         self.departed.clear();
     }
 }
@@ -78,8 +74,8 @@ pub struct Roster {
 
     slot_of_id: FxHashMap<u64, u32>,
     free_slots: Vec<u32>,
-    /// The live slots, in the order of the last snapshot.
-    order: Vec<u32>,
+    /// Everyone who is live, in the order of the last snapshot.
+    live: Selection,
 
     identities: Vec<Identity>,
     cadences: Vec<Cadence>,
@@ -91,8 +87,6 @@ pub struct Roster {
     found: Vec<u32>,
     arrivals: Vec<(usize, u64)>,
     search_count: u64,
-    /// 0, 1, 2 and so on, for as many rows as there are.
-    row_numbers: Vec<u32>,
     likeness: Likeness,
     /// The last entity table, if everyone in it is due every tick and it holds little else.
     steady_table: Option<OwnedRows>,
@@ -113,7 +107,7 @@ impl Roster {
             leaving: format.optional("leaving", |cell| cell == CellType::Bool)?,
             slot_of_id: FxHashMap::default(),
             free_slots: Vec::new(),
-            order: Vec::new(),
+            live: Selection::default(),
             identities: Vec::new(),
             cadences: Vec::new(),
             heads: Heads::default(),
@@ -122,7 +116,6 @@ impl Roster {
             found: Vec::new(),
             arrivals: Vec::new(),
             search_count: 0,
-            row_numbers: Vec::new(),
             likeness: Likeness::Moved,
             steady_table: None,
             steady_scheduled_ns: None,
@@ -131,7 +124,7 @@ impl Roster {
     }
 
     pub fn live_slots(&self) -> &[u32] {
-        &self.order
+        &self.live.slots
     }
 
     pub fn slot_count(&self) -> usize {
@@ -147,11 +140,10 @@ impl Roster {
         self.format.check(entities)?;
         self.keys.locate(entities);
         self.names.locate(entities);
-        self.row_numbers.extend(self.row_numbers.len() as u32..entities.len() as u32);
         if self.steady_table.as_ref().is_some_and(|table| table.equals(entities)) {
             self.likeness = Likeness::Steady;
-        } else if entities.len() == self.order.len()
-            && blocks(&self.row_numbers, &self.order).all(|block| self.keys.member_differences(entities, &block) == 0)
+        } else if entities.len() == self.live.slots.len()
+            && self.live.blocks().all(|block| self.keys.member_differences(entities, &block) == 0)
         {
             self.likeness = Likeness::Unmoved;
         } else {
@@ -170,7 +162,7 @@ impl Roster {
         let key_type = self.format.cell_type(self.key);
         for number in 0..entities.len() {
             let key = &entities.row(number).cell(self.key)[..key_type.size_bytes()];
-            let slot = match self.order.get(expected) {
+            let slot = match self.live.slots.get(expected) {
                 Some(&slot) if self.keys.holds(slot, key) => slot,
                 _ => {
                     let id = key_type.id(key).unwrap_or(0);
@@ -201,34 +193,40 @@ impl Roster {
         turn.departed.clear();
         if self.likeness == Likeness::Steady && mode != TickMode::Shed {
             self.steady_scheduled_ns = Some(scheduled_ns);
-            self.row_numbers[..entities.len()].clone_into(&mut turn.due_rows);
-            return turn.due_slots.clone_from(&self.order);
+            if turn.due.rows.len() != entities.len() {
+                turn.due = self.live.clone();
+            }
+            return;
         }
         if let Some(scheduled_ns) = self.steady_scheduled_ns.take() {
             self.cadences.fill(Cadence { scheduled_ns, revision: 0 });
         }
         if self.likeness == Likeness::Moved {
             let is_missing = |&&slot: &&u32| self.identities[slot as usize].seen_in != self.search_count;
-            turn.departed.extend(self.order.iter().filter(is_missing));
+            turn.departed.extend(self.live.slots.iter().filter(is_missing));
             for arrival in 0..self.arrivals.len() {
                 let (row, id) = self.arrivals[arrival];
                 self.found[row] = self.admit(id, entities.row(row));
             }
-            std::mem::swap(&mut self.order, &mut self.found);
+            std::mem::swap(&mut self.live.slots, &mut self.found);
         }
         let missing_count = turn.departed.len();
         self.select_due(entities, scheduled_ns, mode, turn);
-        for block in turn.blocks() {
+        for block in turn.due.blocks() {
             for place in places(self.names.member_differences(entities, &block)) {
                 self.encode_head(block.slots[place], entities.row(block.rows[place] as usize));
             }
         }
         let mut leaving = turn.departed[missing_count..].iter().peekable();
         if self.likeness == Likeness::Moved || leaving.len() > 0 {
-            self.order.retain(|slot| leaving.next_if_eq(&slot).is_none());
-            for (&slot, position) in self.order.iter().zip(0..) {
+            self.live.slots.retain(|slot| leaving.next_if_eq(&slot).is_none());
+            for (&slot, position) in self.live.slots.iter().zip(0..) {
                 self.identities[slot as usize].position = position;
             }
+            let count = self.live.slots.len() as u32;
+            self.live.rows.truncate(count as usize);
+            self.live.rows.extend(self.live.rows.len() as u32..count);
+            self.live.find_runs();
         }
         self.steady_table = (mode != TickMode::Shed && self.may_be_steady(entities)).then(|| entities.to_owned());
     }
@@ -244,11 +242,11 @@ impl Roster {
     fn select_due(&mut self, entities: &Rows, scheduled_ns: i64, mode: TickMode, turn: &mut Turn) {
         let [interval, revision, leaving] =
             [self.interval, self.revision, self.leaving].map(|input| entities.optional_offset(input));
-        turn.due_rows.resize(entities.len(), 0);
-        turn.due_slots.resize(entities.len(), 0);
-        let (due_rows, due_slots, cadences) = (&mut turn.due_rows[..], &mut turn.due_slots[..], &mut self.cadences[..]);
+        turn.due.rows.resize(entities.len(), 0);
+        turn.due.slots.resize(entities.len(), 0);
+        let (due_rows, due_slots, cadences) = (&mut turn.due.rows[..], &mut turn.due.slots[..], &mut self.cadences[..]);
         let mut due_count = 0;
-        for ((row, &slot), number) in entities.all().zip(&self.order).zip(0..) {
+        for ((row, &slot), number) in entities.all().zip(&self.live.slots).zip(0..) {
             let last = &mut cadences[slot as usize];
             let revision = revision.map(|at| u64::from_ne_bytes(bytes(&row[at..])));
             let interval_ns = interval.map_or(0, |at| i64::from_ne_bytes(bytes(&row[at..])));
@@ -267,8 +265,9 @@ impl Roster {
                 due_count += 1;
             }
         }
-        turn.due_rows.truncate(due_count);
-        turn.due_slots.truncate(due_count);
+        turn.due.rows.truncate(due_count);
+        turn.due.slots.truncate(due_count);
+        turn.due.find_runs();
     }
 
     fn admit(&mut self, id: u64, row: Row) -> u32 {

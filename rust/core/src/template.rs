@@ -1,7 +1,7 @@
 //! The fast way to encode a component: its bytes have a fixed shape, so only the values need writing.
 //!
 //! A block's copies of the template lie side by side and are filled column by column, which makes each inner loop one
-//! load, one conversion and one store. A row that does not fit the shape is left to the interpreter.
+//! load, one conversion and one store. A row that does not fit the shape is left to the sheet.
 
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use crate::block::{BLOCK_LEN, Block, Holders, Mask, as_run, places};
 use crate::cell::{CellType, Float};
 use crate::leaf::{Leaf, Route, Scalar, Value};
 use crate::plan::Step;
+use crate::prefetch::prefetch;
 use crate::rows::Rows;
 use crate::wire::{Key, Put};
 
@@ -54,7 +55,7 @@ impl Shape {
             _ => 1,
         };
         self.bytes.put_key(leaf.key);
-        self.holes.push((self.bytes.len(), leaf.clone()));
+        self.holes.push((self.bytes.len(), *leaf));
         self.bytes.resize(self.bytes.len() + size_bytes, 0);
         Some(())
     }
@@ -127,7 +128,7 @@ impl Template {
     fn fill_any(&self, at: usize, leaf: &Leaf, rows: &Rows, numbers: &[u32], copies: &mut [u8]) -> Mask {
         let mut misfits = 0;
         for (place, (&row, copy)) in numbers.iter().zip(copies.chunks_exact_mut(self.shape.bytes.len())).enumerate() {
-            match leaf.value(rows.row(row as usize)) {
+            match leaf.value(leaf.columns(rows), rows.row(row as usize).bytes) {
                 Some(Value::Double(value)) => copy[at..at + 8].copy_from_slice(&value.to_le_bytes()),
                 Some(Value::Float(value)) => copy[at..at + 4].copy_from_slice(&value.to_le_bytes()),
                 Some(Value::Varint(value)) if value < 0x80 => copy[at] = value as u8,
@@ -157,16 +158,16 @@ fn fill_group<'a, 'b, In: Float, Out: Float>(
     group: &[(usize, Leaf)],
 ) -> bool {
     match group.len() {
-        1 => fill_floats::<In, Out, 1>(pairs, offset, group),
-        2 => fill_floats::<In, Out, 2>(pairs, offset, group),
-        _ => fill_floats::<In, Out, 3>(pairs, offset, group),
+        1 => fill_floats::<In, Out, _, 1>(pairs, offset, group),
+        2 => fill_floats::<In, Out, _, 2>(pairs, offset, group),
+        _ => fill_floats::<In, Out, _, 3>(pairs, offset, group),
     }
 }
 
 /// Fills `N` neighbouring holes in every copy, which the compiler does in vector registers. True if all were known.
-#[inline(never)]
-fn fill_floats<'a, 'b, In: Float, Out: Float, const N: usize>(
-    pairs: impl Iterator<Item = (&'a [u8], &'b mut [u8])>,
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn fill_floats<'a, 'b, In: Float, Out: Float, Pairs: Iterator<Item = (&'a [u8], &'b mut [u8])>, const N: usize>(
+    pairs: Pairs,
     offset: usize,
     group: &[(usize, Leaf)],
 ) -> bool {
@@ -175,6 +176,7 @@ fn fill_floats<'a, 'b, In: Float, Out: Float, const N: usize>(
     let mut sums = [0.0; N];
     for (row, copy) in pairs {
         let (cells, fields) = (&row[offset..][..N * In::BYTES], &mut copy[at..][..N * (Out::BYTES + 1) - 1]);
+        prefetch(cells, BLOCK_LEN * row.len());
         let values: [f64; N] = std::array::from_fn(|lane| In::read(&cells[lane * In::BYTES..]) * scales[lane]);
         for (lane, value) in values.into_iter().enumerate() {
             sums[lane] += value;

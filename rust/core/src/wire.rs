@@ -1,5 +1,7 @@
 //! The protobuf wire format, on top of prost's primitives.
 
+use std::ops::Range;
+
 use prost::encoding::{WireType, decode_varint, encode_varint, encoded_len_varint};
 
 /// A field's number and wire type, as they precede its value.
@@ -19,6 +21,11 @@ impl Key {
         self.0 >> 3
     }
 
+    pub fn encoded(self) -> Prefix {
+        let mut bytes = [0; 8];
+        Prefix { len: write_varint(self.0.into(), &mut bytes, 0), bytes }
+    }
+
     /// The size of a length-delimited field with `length` bytes of content.
     #[inline]
     pub fn size_around(self, length: usize) -> usize {
@@ -26,18 +33,20 @@ impl Key {
     }
 
     /// Writes, at `at`, the headers of a field that holds only a field of `length` bytes. Returns where those start.
+    /// It may spoil a few bytes more.
     #[inline(always)]
     pub fn write_two_headers([outer, inner]: [Self; 2], length: usize, out: &mut [u8], at: usize) -> usize {
-        let (low, high) = (|value: usize| value as u8 | 0x80, |value: usize| (value >> 7) as u8);
-        let (is_short, keys) = ((outer.0 | inner.0) < 0x80, [outer.0 as u8, inner.0 as u8]);
+        let (outer_key, inner_key, size) = (u64::from(outer.0), u64::from(inner.0), length as u64);
+        let two_bytes = |value: u64| value & 0x7f | 0x80 | (value >> 7) << 8;
+        let is_short = (outer_key | inner_key) < 0x80;
         match (length, out[at..].first_chunk_mut()) {
-            (..0x7e, Some(out)) if is_short => {
-                *out = [keys[0], length as u8 + 2, keys[1], length as u8, 0, 0];
-                at + 4
-            }
             (0x80..0x3ffd, Some(out)) if is_short => {
-                *out = [keys[0], low(length + 3), high(length + 3), keys[1], low(length), high(length)];
+                *out = (outer_key | two_bytes(size + 3) << 8 | inner_key << 24 | two_bytes(size) << 32).to_le_bytes();
                 at + 6
+            }
+            (..0x7e, Some(out)) if is_short => {
+                *out = (outer_key | (size + 2) << 8 | inner_key << 16 | size << 24).to_le_bytes();
+                at + 4
             }
             _ => Self::write_any_two_headers(outer, inner, length, out, at),
         }
@@ -62,6 +71,53 @@ fn write_varint(mut value: u64, out: &mut [u8], mut at: usize) -> usize {
     at + 1
 }
 
+pub const LONGEST_VARINT_BYTES: usize = 10;
+
+/// Writes a varint and returns its size. An id takes 9 or 10 bytes by chance, so a long one is written with no branch.
+#[inline(always)]
+pub fn write_padded_varint(value: u64, out: &mut [u8; LONGEST_VARINT_BYTES]) -> usize {
+    if value < 0x80 {
+        out[0] = value as u8;
+        return 1;
+    }
+    *out = std::array::from_fn(|at| (value >> (7 * at)) as u8 | 0x80);
+    let size_bytes = encoded_len_varint(value);
+    out[size_bytes - 1] &= 0x7f;
+    size_bytes
+}
+
+/// Fills in the length of `content`, for which one byte was left before it. Returns where the content then ends.
+#[inline(always)]
+pub fn close_nested(out: &mut [u8], content: Range<usize>) -> usize {
+    let length = (content.end - content.start) as u64;
+    if length < 0x80 {
+        out[content.start - 1] = length as u8;
+        return content.end;
+    }
+    let extra_bytes = encoded_len_varint(length) - 1;
+    out.copy_within(content.clone(), content.start + extra_bytes);
+    write_varint(length, out, content.start - 1);
+    content.end + extra_bytes
+}
+
+/// An encoded key.
+#[derive(Debug, Clone, Copy)]
+pub struct Prefix {
+    bytes: [u8; 8],
+    pub len: usize,
+}
+
+impl Prefix {
+    pub const NONE: Self = Self { bytes: [0; 8], len: 0 };
+
+    /// Writes it, and a few bytes more, at the start of `out`. Returns its size.
+    #[inline(always)]
+    pub fn write(self, out: &mut [u8]) -> usize {
+        out[..8].copy_from_slice(&self.bytes);
+        self.len % 8
+    }
+}
+
 /// Appends fields to a buffer.
 pub trait Put {
     fn put_varint(&mut self, value: u64);
@@ -73,17 +129,10 @@ pub trait Put {
     fn put_known(&mut self, key: Key, value: f64);
     /// A packed list, which is left out when empty.
     fn put_packed(&mut self, key: Key, values: impl IntoIterator<Item = u64>);
-    /// A length-delimited field that `content` writes. If that returns false, the field is taken back.
-    fn put_nested(&mut self, key: Key, content: impl FnOnce(&mut Self) -> bool) -> bool;
-
-    /// A nested message that is written even when empty.
-    #[inline]
-    fn put_message(&mut self, key: Key, fields: impl FnOnce(&mut Self)) {
-        self.put_nested(key, |out| {
-            fields(out);
-            true
-        });
-    }
+    /// The headers of a field that holds only a field of `length` bytes.
+    fn put_two_headers(&mut self, keys: [Key; 2], length: usize);
+    /// A nested message, which is written even when empty.
+    fn put_message(&mut self, key: Key, fields: impl FnOnce(&mut Self));
 }
 
 impl Put for Vec<u8> {
@@ -119,32 +168,29 @@ impl Put for Vec<u8> {
     }
 
     fn put_packed(&mut self, key: Key, values: impl IntoIterator<Item = u64>) {
-        self.put_nested(key, |out| {
-            let start = out.len();
-            values.into_iter().for_each(|value| out.put_varint(value));
-            out.len() > start
-        });
+        let mut values = values.into_iter().peekable();
+        if values.peek().is_some() {
+            self.put_message(key, |out| values.for_each(|value| out.put_varint(value)));
+        }
     }
 
     #[inline]
-    fn put_nested(&mut self, key: Key, content: impl FnOnce(&mut Self) -> bool) -> bool {
-        let field_start = self.len();
+    fn put_two_headers(&mut self, keys: [Key; 2], length: usize) {
+        let start = self.len();
+        self.extend_from_slice(&[0; 32]);
+        let end = Key::write_two_headers(keys, length, self, start);
+        self.truncate(end);
+    }
+
+    fn put_message(&mut self, key: Key, fields: impl FnOnce(&mut Self)) {
         self.put_key(key);
-        // Most lengths fit in one byte. A longer one moves the content along.
         self.push(0);
         let start = self.len();
-        if !content(self) {
-            self.truncate(field_start);
-            return false;
-        }
-        let (end, length) = (self.len(), (self.len() - start) as u64);
-        if length >= 0x80 {
-            let extra = encoded_len_varint(length) - 1;
-            self.resize(end + extra, 0);
-            self.copy_within(start..end, start + extra);
-        }
-        write_varint(length, self, start - 1);
-        true
+        fields(self);
+        let content = start..self.len();
+        self.extend_from_slice(&[0; LONGEST_VARINT_BYTES]);
+        let end = close_nested(self, content);
+        self.truncate(end);
     }
 }
 
