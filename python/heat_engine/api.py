@@ -7,12 +7,14 @@ from heat_engine.capture import Source, Transport
 from heat_engine.errors import UsageError
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
+from heat_engine.sources.simconnect import SimConnectSource
 from heat_engine.transports import McapFile
 
 # By the scheme of an address. The empty scheme is a file.
 _SOURCES: dict[str, Callable[[str, Settings], Source]] = {
     "": DisSource,
     "dis": DisSource,
+    "simconnect": SimConnectSource,
 }
 
 

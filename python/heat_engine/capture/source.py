@@ -1,6 +1,7 @@
 """What a recorder needs of a simulator."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 
 from heat_engine.capture.clock import Clock, SystemClock
@@ -56,6 +57,10 @@ class Source(ABC):
 
     def end_session(self) -> None:  # noqa: B027
         """The session's last tick is done. What the journal is told now still gets into its recording."""
+
+    def debug_values(self) -> Mapping[str, str]:
+        """What to show in the live debug view, by label. Unlike the rest, any thread may call it at any time."""
+        return {}
 
     def close(self) -> None:  # noqa: B027
         """Lets go of what `open` took."""

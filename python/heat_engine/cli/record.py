@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from heat_engine import api
-from heat_engine.capture import Recorder, SessionSummary
+from heat_engine.capture import Recorder, SessionSummary, Source
 from heat_engine.cli.console import ExitStatus, listed, print_facts, say, size_text
+from heat_engine.cli.debug_view import showing_debug_view
 from heat_engine.cli.options import (
     ConfigOption,
     Core,
@@ -43,11 +44,13 @@ def record(
     config: ConfigOption = None,
     assignments: SetOption = None,
     force: ForceOption = False,
+    debug: Annotated[bool, typer.Option("--debug", help="Show the source's live values, if it has any.")] = False,
 ) -> ExitStatus:
     """Record a source, until it ends or Ctrl-C."""
     settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
     outputs = [api.output(address, overwrite=force) for address in output]
-    return _run(Recorder(api.source(source, settings), outputs, settings, core=core.value), duration)
+    opened = api.source(source, settings)
+    return _run(Recorder(opened, outputs, settings, core=core.value), duration, debugged=opened if debug else None)
 
 
 def demo(
@@ -71,11 +74,11 @@ def demo(
     return _run(Recorder(source, [file], settings, core=core.value), seconds)
 
 
-def _run(recorder: Recorder, duration_seconds: float | None) -> ExitStatus:
+def _run(recorder: Recorder, duration_seconds: float | None, debugged: Source | None = None) -> ExitStatus:
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: recorder.finish())
     started = time.perf_counter()
-    with showing_progress(recorder):
+    with showing_debug_view(debugged) if debugged else showing_progress(recorder):
         summary = recorder.run(duration_seconds=duration_seconds)
     for session in summary.sessions:
         _print_session(session)

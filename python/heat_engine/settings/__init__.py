@@ -8,11 +8,12 @@ from heat_engine.settings.base import read_toml
 from heat_engine.settings.dis import DisSettings
 from heat_engine.settings.general import Compression, GeneralSettings, PlatformStateMode
 from heat_engine.settings.mace import MaceSettings
+from heat_engine.settings.simconnect import SimConnectSettings
 
 __all__ = ["Compression", "PlatformStateMode", "Settings"]
 
 
-class Settings(DisSettings, GeneralSettings, MaceSettings):
+class Settings(DisSettings, GeneralSettings, MaceSettings, SimConnectSettings):
     """How to capture. Names and choices match whatever their case and underscores, and a bad one raises UsageError."""
 
     @classmethod
