@@ -31,7 +31,19 @@ from heat_engine.engine import (
     entity_id,
 )
 from heat_engine.errors import HeatError, OutputError, RecordingError, SourceError, UsageError
-from heat_engine.recording import Recording, read_info
+from heat_engine.recording import (
+    Engagement,
+    EntityKey,
+    Occurrence,
+    Outcome,
+    Party,
+    Place,
+    Recording,
+    RecordingInfo,
+    Session,
+    open,
+    read_info,
+)
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
 from heat_engine.sources.synthetic import SyntheticSource
@@ -40,8 +52,10 @@ __all__ = [
     "Clock",
     "Column",
     "DisSource",
+    "Engagement",
     "Engine",
     "EngineError",
+    "EntityKey",
     "Event",
     "EventTable",
     "Frame",
@@ -49,10 +63,16 @@ __all__ = [
     "Journal",
     "Layout",
     "MissionState",
+    "Occurrence",
+    "Outcome",
     "OutputError",
+    "Party",
+    "Place",
     "Recorder",
     "Recording",
     "RecordingError",
+    "RecordingInfo",
+    "Session",
     "SessionState",
     "Settings",
     "Snapshot",
@@ -68,6 +88,7 @@ __all__ = [
     "UsageError",
     "VirtualClock",
     "entity_id",
+    "open",
     "output",
     "read_info",
     "source",

@@ -1,7 +1,7 @@
 from collections.abc import Mapping, Sequence
 from ipaddress import IPv4Address, IPv6Address
 from os import PathLike
-from typing import Any, Final, Self, SupportsBytes
+from typing import Any, Final, SupportsBytes, TypeAlias
 
 from numpy.typing import NDArray
 
@@ -71,10 +71,48 @@ class Writer:
     def wait_for_room(self, limit_bytes: int, timeout_ms: int) -> None: ...
     def close(self) -> None: ...
 
-class Reader:
-    def __init__(self, path: PathLike[str]) -> None: ...
-    def __iter__(self) -> Self: ...
-    def __next__(self) -> tuple[str, int, bytes] | tuple[str, None, dict[str, str]]: ...
+def read_index(
+    path: PathLike[str],
+) -> tuple[
+    dict[int, bytes],
+    dict[int, tuple[str, int, dict[str, str]]],
+    list[tuple[int, int, int, list[int]]],
+    list[tuple[str, dict[str, str]]],
+    str | None,
+]: ...
+
+class ChunkReader:
+    def read(self, path: PathLike[str], offset: int) -> list[tuple[int, int, int, bytes]]: ...
+
+_FieldPlan: TypeAlias = tuple[int, bool, str, list[_FieldPlan]]
+_Array: TypeAlias = NDArray[Any]
+
+class Replay:
+    def __init__(
+        self,
+        station_count: int,
+        components: list[_FieldPlan],
+        entities: tuple[list[int], list[str]] | None,
+        sides: list[int] | None,
+    ) -> None: ...
+    def apply(self, station: int, is_keyframe: bool, time_ns: int, clock_offset_ms: int, bytes: bytes) -> bytes: ...
+    def begin(self, time_ns: int, with_all: bool) -> None: ...
+    def end(self) -> None: ...
+    @property
+    def batch_bytes(self) -> int: ...
+    def take_batch(
+        self,
+    ) -> tuple[
+        list[tuple[int, _Array, _Array, _Array, _Array, _Array, list[tuple[_Array, _Array | None]]]],
+        list[str],
+        list[bytes],
+        list[tuple[int, int, int, int, int | None, int, bytes]],
+        list[tuple[int, int]],
+    ]: ...
+    def party(self, station: int, id: int) -> tuple[str, int, int] | None: ...
+    def wants(self, station: int, id: int) -> bool: ...
+    def state(self, station: int, id: int) -> bytes | None: ...
+    def states(self, station: int) -> list[tuple[int, bytes]]: ...
 
 def dis_formats() -> list[tuple[str, int, list[tuple[str, str, int, str | None, int | None, bool]]]]: ...
 

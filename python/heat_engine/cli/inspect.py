@@ -2,53 +2,68 @@
 
 import dataclasses
 import json
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Annotated
 
 import typer
 from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
 
-from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines, say, size_text, time_text
-from heat_engine.recording import Recording, RecordingInfo, read_info
-
-FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A recording.")]
+from heat_engine.cli import reading
+from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines, size_text, time_text
+from heat_engine.errors import UsageError
+from heat_engine.recording import RecordingInfo, read_info
 
 _SHOWN_NOTE_LIMIT = 20
 
 
 def info(
-    file: FileArgument, as_json: Annotated[bool, typer.Option("--json", help="Print it all, as JSON.")] = False
+    files: reading.FilesArgument,
+    as_json: Annotated[bool, typer.Option("--json", help="Print it all, as JSON.")] = False,
+    station: reading.StationOption = None,
 ) -> ExitStatus:
     """Say what a recording holds, and whether anything was lost."""
-    found = read_info(file)
+    found = read_info(files, stations=station or None)
     if as_json:
         print_lines([json.dumps(dataclasses.asdict(found), indent=2, ensure_ascii=False)])
     else:
         _print_info(found)
-    return ExitStatus.DATA_LOST if _is_faulty(file, found.fault) or found.losses else ExitStatus.DONE
+    status = reading.status_after_reading(found.path, found.fault)
+    return ExitStatus.DATA_LOST if found.losses else status
 
 
 def dump(
-    file: FileArgument,
+    files: reading.FilesArgument,
     keyframes: Annotated[bool, typer.Option("--keyframes", help="Print the keyframes instead.")] = False,
+    at: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Print each entity's whole state at this time.")
+    ] = None,
+    start: reading.FromOption = None,
+    end: reading.ToOption = None,
+    entity: reading.EntityOption = None,
+    side: reading.SideOption = None,
+    station: reading.StationOption = None,
 ) -> ExitStatus:
     """Print a recording's frames as JSON, one to a line."""
-    recording = Recording(file)
-    frames = recording.keyframes() if keyframes else recording.frames()
-    print_lines(json.dumps(MessageToDict(f, preserving_proto_field_name=True), ensure_ascii=False) for f in frames)
-    return ExitStatus.DATA_LOST if _is_faulty(file, recording.fault) else ExitStatus.DONE
+    if at is not None and (keyframes or start or end):
+        raise UsageError("--at does not go with --keyframes, --from or --to")
+    recording = reading.open_selection(files, start, end, entity, side, station)
+    messages: Iterator[tuple[str, Message]]
+    if at is None:
+        messages = recording.station_frames(keyframes=keyframes)
+    else:
+        messages = ((key.station, state) for key, state in recording.state_at(reading.parse_time(at)).items())
+    has_stations = len(recording.stations) > 1
+    print_lines(_line(message, name if has_stations else None) for name, message in messages)
+    return reading.status_of(recording)
 
 
-def _is_faulty(file: Path, fault: str | None) -> bool:
-    if fault:
-        say(f"warning: {file} could not be read to its end: {fault}")
-    return fault is not None
+def _line(message: Message, station: str | None) -> str:
+    origin = {} if station is None else {"station": station}
+    return json.dumps(origin | MessageToDict(message, preserving_proto_field_name=True), ensure_ascii=False)
 
 
 def _print_info(found: RecordingInfo) -> None:
-    notes = [f"{(note.time_ns - found.start_time_ns) / 1e9:+,.3f} s {note.kind}: {note.text}" for note in found.notes]
-    if len(notes) > _SHOWN_NOTE_LIMIT:
-        notes[_SHOWN_NOTE_LIMIT:] = [f"and {len(notes) - _SHOWN_NOTE_LIMIT:,} more, which --json shows"]
     print_facts(
         [
             ("file", f"{found.path} ({size_text(found.size_bytes)}, format {found.format_version})"),
@@ -58,12 +73,38 @@ def _print_info(found: RecordingInfo) -> None:
             ("user", found.user),
             ("start", time_text(found.start_time_ns)),
             ("duration", f"{found.duration_seconds:,.1f} s"),
+            *_under("sessions", _session_lines(found)),
             ("frames", f"{found.frames:,}, and {found.keyframes:,} keyframes"),
             ("entities", f"{found.entities:,}, in {found.entity_updates:,} updates"),
             *listed("components", found.components),
             *listed("events", found.events),
-            *[("" if number else "notes", note) for number, note in enumerate(notes)],
+            *_under("notes", _note_lines(found)),
             *listed("counted", found.counts),
-            *(listed("LOST", found.losses) or [("lost", "all after the fault" if found.fault else "nothing")]),
+            *(listed("LOST", found.losses) or [("lost", "what the fault took" if found.fault else "nothing")]),
         ]
     )
+
+
+def _session_lines(found: RecordingInfo) -> list[str]:
+    lines = []
+    for session in found.sessions if len(found.sessions) > 1 else ():
+        facts = [session.station, session.source, session.mission, "with losses" if session.losses else None]
+        lines.append(f"{_since(found, session.start_time_ns)} {', '.join(filter(None, facts))}")
+    return lines
+
+
+def _note_lines(found: RecordingInfo) -> list[str]:
+    has_stations = len({session.station for session in found.sessions}) > 1
+    notes = [(note, f"{s.station}: " if has_stations else "") for s in found.sessions for note in s.notes]
+    notes.sort(key=lambda pair: pair[0].time_ns)
+    return [f"{_since(found, note.time_ns)} {station}{note.kind}: {note.text}" for note, station in notes]
+
+
+def _since(found: RecordingInfo, time_ns: int) -> str:
+    return f"{(time_ns - found.start_time_ns) / 1e9:+,.3f} s"
+
+
+def _under(label: str, lines: list[str]) -> list[tuple[str, str]]:
+    if len(lines) > _SHOWN_NOTE_LIMIT:
+        lines = [*lines[:_SHOWN_NOTE_LIMIT], f"and {len(lines) - _SHOWN_NOTE_LIMIT:,} more, which --json shows"]
+    return [("" if number else label, line) for number, line in enumerate(lines)]

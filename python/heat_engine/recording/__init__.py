@@ -1,6 +1,23 @@
 """Reading recordings."""
 
+from heat_engine.recording.engagements import Engagement, Outcome
+from heat_engine.recording.events import Occurrence, Party
+from heat_engine.recording.geodesy import Place
 from heat_engine.recording.info import RecordingInfo, read_info
-from heat_engine.recording.recording import Recording
+from heat_engine.recording.recording import Recording, open
+from heat_engine.recording.sessions import Session
+from heat_engine.recording.state import EntityKey
 
-__all__ = ["Recording", "RecordingInfo", "read_info"]
+__all__ = [
+    "Engagement",
+    "EntityKey",
+    "Occurrence",
+    "Outcome",
+    "Party",
+    "Place",
+    "Recording",
+    "RecordingInfo",
+    "Session",
+    "open",
+    "read_info",
+]

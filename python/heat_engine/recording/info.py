@@ -1,20 +1,24 @@
 """What a recording holds, in totals."""
 
-import json
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from os import PathLike
 from typing import Any
 
-from heat_engine import _native, file_format
-from heat_engine.errors import RecordingError
+from heat_engine import _native
 from heat_engine.file_format import Note
-from heat_engine.recording.recording import Recording, StoredFrame, StoredRecord
+from heat_engine.recording.names import label
+from heat_engine.recording.playback import MALFORMED, Playback
+from heat_engine.recording.recording import Paths, Recording
+from heat_engine.recording.selection import Selection
+from heat_engine.recording.sessions import Session
 from heat_engine.schema import TrackingEventType
-from heat_engine.schema.reflection import COMPONENT_FIELDS
 
 
 @dataclass
 class RecordingInfo:
+    """Where sessions differ, a text lists their values, `settings` are the first one's, and `sessions` has each."""
+
     path: str
     size_bytes: int
     format_version: int
@@ -28,81 +32,84 @@ class RecordingInfo:
     frames: int = 0
     keyframes: int = 0
     entities: int = 0
-    """How many different ids were published."""
+    """How many different ids were published, summed over the stations."""
     entity_updates: int = 0
     components: dict[str, int] = field(default_factory=dict)
     """How often each was published."""
     events: dict[str, int] = field(default_factory=dict)
-    """Occurrences by verb."""
+    """Occurrences by verb. A shot that several stations saw counts once."""
     notes: list[Note] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     losses: dict[str, int] = field(default_factory=dict)
     fault: str | None = None
-    """Why the file could not be read to its end."""
+    """Why some of it could not be read."""
+    sessions: list[Session] = field(default_factory=list)
 
 
-def read_info(path: str | PathLike[str]) -> RecordingInfo:
+def read_info(*paths: Paths, stations: str | Iterable[str] | None = None) -> RecordingInfo:
     """Reads a whole recording and totals it."""
-    recording, tally = Recording(path), _native.Tally()
-    try:
-        info = _from_header(recording)
-    except (KeyError, ValueError):
-        raise RecordingError(f"cannot read {path}: its header is damaged") from None
-    try:
-        for item in recording.stored():
-            if isinstance(item, StoredFrame):
-                _add_frame(info, tally, item)
-            else:
-                _add_record(info, item)
-    except (KeyError, ValueError) as error:
-        recording.fault = f"it is damaged: {error}"
+    recording = Recording(*paths).select(stations=stations)
+    info = _from_sessions(recording)
+    _add_frames(info, recording)
     info.fault = recording.fault
-    info.entities, info.entity_updates = tally.entity_count, tally.entity_update_count
-    names = {member.number: name.rpartition(".")[2] for name, member in COMPONENT_FIELDS.items()}
-    counts = enumerate(tally.component_counts)
-    info.components = {names.get(number, f"component {number}"): count for number, count in counts if count}
-    info.events = {verb_name(verb): count for verb, count in tally.event_counts.items()}
     return info
 
 
-def verb_name(verb: int) -> str:
-    """FIRED for TRACKING_EVENT_TYPE_FIRED."""
-    if verb not in TrackingEventType.values():
-        return f"verb {verb}"
-    return TrackingEventType.Name(verb).removeprefix("TRACKING_EVENT_TYPE_")
+def _from_sessions(recording: Recording) -> RecordingInfo:
+    sessions = recording.sessions
 
+    def listed(values: Iterable[object]) -> str | None:
+        return ", ".join(dict.fromkeys(str(value) for value in values if value)) or None
 
-def _from_header(recording: Recording) -> RecordingInfo:
-    header = recording.header
+    def totals(counters: Iterable[dict[str, int]]) -> dict[str, int]:
+        total: Counter[str] = Counter()
+        for counter in counters:
+            total.update(counter)
+        return dict(total)
+
     return RecordingInfo(
-        path=str(recording.path),
-        size_bytes=recording.path.stat().st_size,
-        format_version=int(header["format_version"]),
-        station=header.get("station"),
-        source=header.get("source"),
-        mission=header.get("mission"),
-        user=header.get("user"),
-        start_time_ns=int(header["start_time_ns"]),
-        settings=json.loads(header["settings"]),
+        path=listed(recording.paths) or "",
+        size_bytes=sum(file.size_bytes for file in recording._files.files),
+        format_version=max(session.format_version for session in sessions),
+        station=listed(session.station for session in sessions),
+        source=listed(session.source for session in sessions),
+        mission=listed(session.mission for session in sessions),
+        user=listed(session.user for session in sessions),
+        start_time_ns=recording.start_time_ns,
+        settings=sessions[0].settings,
+        notes=sorted((note for session in sessions for note in session.notes), key=lambda note: note.time_ns),
+        counts=totals(session.counts for session in sessions),
+        losses=totals(session.losses for session in sessions),
+        sessions=sessions,
     )
 
 
-def _add_frame(info: RecordingInfo, tally: _native.Tally, frame: StoredFrame) -> None:
-    if frame.topic == file_format.KEYFRAMES_TOPIC:
-        info.keyframes += 1
-    elif frame.topic == file_format.FRAMES_TOPIC:
-        tally.add(frame.data)
+def _add_frames(info: RecordingInfo, recording: Recording) -> None:
+    files, stations = recording._files, recording.stations
+    tallies = {station: _native.Tally() for station in stations}
+    verbs: Counter[str] = Counter()
+    # Only a playback can tell that two stations saw one shot, and with one station it would only cost time.
+    playback = Playback(files, Selection(tuple(stations)), with_events=True) if len(stations) > 1 else None
+    for frame in playback.frames() if playback else files.frames(stations, None, None):
+        if frame.is_keyframe:
+            info.keyframes += 1
+            continue
+        try:
+            tallies[frame.station].add(frame.data)
+        except ValueError:
+            files.note_damage(frame, MALFORMED)
+            continue
         info.frames += 1
-        info.duration_seconds = (frame.time_ns - info.start_time_ns) / 1e9
-
-
-def _add_record(info: RecordingInfo, record: StoredRecord) -> None:
-    name, fields = record
-
-    def counters(prefix: str) -> dict[str, int]:
-        return {key.removeprefix(prefix): int(count) for key, count in fields.items() if key.startswith(prefix)}
-
-    if name == file_format.NOTE_RECORD:
-        info.notes.append(Note(int(fields["time_ns"]), fields["kind"], fields["text"]))
-    elif name == file_format.COUNTERS_RECORD:
-        info.counts, info.losses = counters(file_format.COUNT_PREFIX), counters(file_format.LOSS_PREFIX)
+        info.duration_seconds = max(info.duration_seconds, (frame.time_ns - info.start_time_ns) / 1e9)
+        if playback:
+            verbs.update(event.verb for event in playback.take_events())
+    components: Counter[int] = Counter()
+    for tally in tallies.values():
+        info.entities += tally.entity_count
+        info.entity_updates += tally.entity_update_count
+        components.update(dict(enumerate(tally.component_counts)))
+        if not playback:
+            verbs.update({label(TrackingEventType, verb): count for verb, count in tally.event_counts.items()})
+    names = {plan.native[0]: plan.message_name for plan in recording._tables.plans.values()}
+    info.components = {names.get(n, f"component {n}"): count for n, count in sorted(components.items()) if count}
+    info.events = dict(verbs)

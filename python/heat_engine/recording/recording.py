@@ -1,65 +1,192 @@
-"""A recording, read from its start."""
+"""A recording: its frames, its events, its state at any time, and its tables."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Self
 
 from google.protobuf.message import DecodeError
 
-from heat_engine import _native, file_format
-from heat_engine.errors import RecordingError
-from heat_engine.schema import SimulationFrame
+from heat_engine.errors import UsageError
+from heat_engine.recording.engagements import Engagement
+from heat_engine.recording.events import Occurrence
+from heat_engine.recording.extras import require_arrow
+from heat_engine.recording.file_set import FileSet
+from heat_engine.recording.playback import MALFORMED, Playback
+from heat_engine.recording.selection import Selection, Time, resolve_sides, resolve_stations, resolve_time_ns
+from heat_engine.recording.sessions import Session
+from heat_engine.recording.state import EntityKey, shift_times
+from heat_engine.recording.tables import TableName, Tables
+from heat_engine.schema import Entity, SimulationFrame
 
+if TYPE_CHECKING:
+    import pyarrow as pa
 
-class StoredFrame(NamedTuple):
-    topic: str
-    time_ns: int
-    data: bytes
-
-
-class StoredRecord(NamedTuple):
-    name: str
-    fields: dict[str, str]
+Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 class Recording:
-    """A file that heat_engine wrote. One that is cut or damaged reads up to that point, and `fault` then says so."""
+    """One file, or several files and folders read as one. It keeps no file open, so there is nothing to close.
 
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self.path = Path(path)
-        self.fault: str | None = None
-        """Why reading ended early, once it has."""
-        first = next(self.stored(), None)
-        if not (isinstance(first, StoredRecord) and first.name == file_format.HEADER_RECORD):
-            raise RecordingError(f"cannot read {self.path}: {self.fault or 'it is not a heat_engine recording'}")
-        self.header = first.fields
-        version = self.header.get("format_version", "")
-        if not (version.isdecimal() and int(version) <= file_format.FORMAT_VERSION):
-            raise RecordingError(f"cannot read {self.path}: format version {version} needs a newer heat_engine")
+    What is cut off or damaged is passed over, and `fault` then says so.
+    """
+
+    def __init__(self, *paths: Paths) -> None:
+        listed = ([path] if isinstance(path, str | PathLike) else path for path in paths)
+        self._files = FileSet(path for some in listed for path in some)
+        self._tables = Tables(self._files)
+        self._selection = Selection(tuple(self._files.stations))
+
+    @property
+    def paths(self) -> list[Path]:
+        """Its files, in time order."""
+        return [file.path for file in self._files.files]
+
+    @property
+    def stations(self) -> list[str]:
+        return list(self._selection.stations)
+
+    @property
+    def sessions(self) -> list[Session]:
+        """The capture sessions of its stations, with their settings, notes and losses."""
+        unselected = set(self._files.stations) - set(self._selection.stations)
+        return [session for session in self._files.sessions if session.station not in unselected]
+
+    @property
+    def start_time_ns(self) -> int:
+        """When its first session began. Times in seconds count from here, whatever is selected."""
+        return self._files.start_time_ns
+
+    @property
+    def duration_seconds(self) -> float:
+        """From there to its last frame."""
+        return max(0, self._files.last_ns - self.start_time_ns) / 1e9
+
+    @property
+    def fault(self) -> str | None:
+        """Why some of it cannot be read. A cut is known at once, and a damaged chunk once it has been read."""
+        return self._files.fault
+
+    def select(
+        self,
+        *,
+        start: Time | None = None,
+        end: Time | None = None,
+        entities: str | int | Iterable[str | int] | None = None,
+        sides: str | Iterable[str] | None = None,
+        stations: str | Iterable[str] | None = None,
+    ) -> Self:
+        """A view in which everything is narrowed. An argument that is given replaces that of an earlier `select`.
+
+        Times are seconds from the start or aware datetimes, and both are included. An entity is a name in any case,
+        the source's key or an id. A side is friendly (blue), hostile (red), neutral or another ForceAffiliation.
+        """
+        selection = self._selection
+        if start is not None:
+            selection = replace(selection, start_ns=resolve_time_ns(start, self.start_time_ns))
+        if end is not None:
+            selection = replace(selection, end_ns=resolve_time_ns(end, self.start_time_ns))
+        if selection.end_ns is not None and selection.end_ns < (selection.start_ns or 0):
+            raise UsageError("the selection ends before it starts")
+        if entities is not None:
+            is_many = isinstance(entities, Iterable) and not isinstance(entities, str)
+            selection = replace(selection, entities=tuple(entities) if is_many else (entities,))  # type: ignore[arg-type]
+        if sides is not None:
+            selection = replace(selection, sides=resolve_sides([sides] if isinstance(sides, str) else sides))
+        if stations is not None:
+            wanted = [stations] if isinstance(stations, str) else stations
+            selection = replace(selection, stations=resolve_stations(wanted, self._files.stations))
+        view = copy(self)
+        view._selection = selection
+        return view
 
     def frames(self) -> Iterator[SimulationFrame]:
-        """Each tick's changes and events, in order."""
-        return self._parsed(file_format.FRAMES_TOPIC)
+        """Each tick's changes and events, in time order."""
+        return (frame for _, frame in self.station_frames(keyframes=False))
 
     def keyframes(self) -> Iterator[SimulationFrame]:
-        """The whole state, at the start and about every ten seconds."""
-        return self._parsed(file_format.KEYFRAMES_TOPIC)
+        """The whole state of a station, at the start of each file and about every ten seconds."""
+        return (frame for _, frame in self.station_frames(keyframes=True))
 
-    def stored(self) -> Iterator[StoredFrame | StoredRecord]:
-        """Everything in the file, in its order, with frames still serialized."""
-        try:
-            for item in _native.Reader(self.path):
-                yield StoredRecord(item[0], item[2]) if item[1] is None else StoredFrame(*item)
-        except (EOFError, ValueError) as fault:
-            self.fault = str(fault)
-        except OSError as error:
-            raise RecordingError(f"cannot read {self.path}: {error.strerror or error}") from None
+    def station_frames(self, *, keyframes: bool = False) -> Iterator[tuple[str, SimulationFrame]]:
+        """The same, each with its station, which a frame itself does not name."""
+        files, selection = self._files, self._selection
+        playback = None if selection.has_every_entity else Playback(files, selection)
+        stream = (
+            playback.frames() if playback else files.frames(selection.stations, selection.start_ns, selection.end_ns)
+        )
+        for stored in stream:
+            if stored.is_keyframe != keyframes or stored.time_ns < (selection.start_ns or 0):
+                continue
+            try:
+                frame = SimulationFrame.FromString(stored.data)
+            except DecodeError:
+                files.note_damage(stored, MALFORMED)
+                continue
+            if playback:
+                playback.narrow(frame, stored)
+                if not (keyframes or frame.entities or frame.events or frame.removed_entity_ids):
+                    continue
+            if stored.clock_offset_ns:
+                shift_times(frame, stored.clock_offset_ns // 1_000_000)
+            yield stored.station, frame
 
-    def _parsed(self, topic: str) -> Iterator[SimulationFrame]:
-        try:
-            for item in self.stored():
-                if isinstance(item, StoredFrame) and item.topic == topic:
-                    yield SimulationFrame.FromString(item.data)
-        except DecodeError:
-            self.fault = "it is damaged: a frame is not valid protobuf"
+    def events(self) -> Iterator[Occurrence]:
+        """One for each TrackingEvent. A shot, detonation or hit that several stations saw comes once."""
+        playback = Playback(self._files, self._selection, with_events=True)
+        for _ in playback.frames():
+            yield from playback.take_events()
+
+    def engagements(self) -> list[Engagement]:
+        """Each shot with its detonation and hits, in time order."""
+        batches = Playback(self._files, self._selection, with_engagements=True).batches()
+        return [engagement for batch in batches for engagement in batch.engagements]
+
+    def state_at(self, time: Time, *, dead_reckoning: bool = False) -> dict[EntityKey, Entity]:
+        """Every entity with all its components, after the frames up to `time`. It reads from the last keyframe on.
+
+        With `dead_reckoning`, DIS positions and attitudes are carried on from their reports to `time`, or to the
+        recording's end if that comes first.
+        """
+        time_ns = resolve_time_ns(time, self.start_time_ns)
+        playback = Playback(self._files, replace(self._selection, start_ns=time_ns + 1, end_ns=time_ns))
+        for _ in playback.frames():
+            pass
+        return playback.world(min(time_ns, self._files.last_ns) if dead_reckoning else None)
+
+    def table(self, name: TableName) -> pa.Table:
+        """A component's table, or "entities", "events" or "engagements". It needs the `parquet` extra."""
+        return self.tables(name)[0]
+
+    def tables(self, *names: TableName) -> list[pa.Table]:
+        """Several tables, in one pass through the recording."""
+        require_arrow()
+        import pyarrow as pa
+
+        from heat_engine.recording import arrow
+
+        wanted = [self._tables.name_of(name) for name in names]
+        batches: dict[str, list[pa.RecordBatch]] = {name: [] for name in wanted}
+        for name, rows in self._tables.read(self._selection, batches.keys()):
+            batches[name].append(arrow.record_batch(rows))
+        return [pa.Table.from_batches(batches[name], arrow.schema(self._tables.headings[name])) for name in wanted]
+
+    def batches(self, name: TableName) -> pa.RecordBatchReader:
+        """A table as a stream, in bounded memory however long the recording is."""
+        require_arrow()
+        import pyarrow as pa
+
+        from heat_engine.recording import arrow
+
+        name = self._tables.name_of(name)
+        batches = (arrow.record_batch(rows) for _, rows in self._tables.read(self._selection, [name]))
+        return pa.RecordBatchReader.from_batches(arrow.schema(self._tables.headings[name]), batches)
+
+
+def open(*paths: Paths) -> Recording:
+    """Opens a recording: a file, or several files and folders as one."""
+    return Recording(*paths)

@@ -3,6 +3,7 @@
 mod dis;
 mod engine;
 mod layout;
+mod reading;
 mod store;
 
 #[pyo3::pymodule]
@@ -12,5 +13,7 @@ mod _native {
     #[pymodule_export]
     use crate::engine::{Engine, Frame, Tally};
     #[pymodule_export]
-    use crate::store::{Reader, Writer};
+    use crate::reading::{ChunkReader, Replay, read_index};
+    #[pymodule_export]
+    use crate::store::Writer;
 }

@@ -1,15 +1,11 @@
-//! Writing and reading recordings.
+//! Writing recordings.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::BufReader;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use heat_store::{Compression, Contents, Item, Message, Options, ReadError};
-use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyEOFError, PyValueError};
+use heat_store::{Compression, Contents, Message, Options};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::engine::Frame;
@@ -72,34 +68,5 @@ impl Writer {
 
     fn close(&self, py: Python) -> PyResult<()> {
         Ok(py.detach(|| self.0.close())?)
-    }
-}
-
-/// Gives `(topic, time_ns, bytes)` for a message and `(name, None, fields)` for metadata.
-/// A cut raises EOFError, and other faults in the file raise ValueError.
-#[pyclass(frozen, module = "heat_engine._native")]
-pub struct Reader(Mutex<heat_store::Reader<BufReader<File>>>);
-
-#[pymethods]
-impl Reader {
-    #[new]
-    fn new(path: PathBuf) -> PyResult<Self> {
-        Ok(Self(Mutex::new(heat_store::Reader::new(BufReader::new(File::open(path)?)))))
-    }
-
-    fn __iter__(this: Bound<Self>) -> Bound<Self> {
-        this
-    }
-
-    fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
-        let item = py.detach(|| self.0.lock().unwrap_or_else(PoisonError::into_inner).next());
-        let convert = |item| match item {
-            Ok(Item::Message { topic, time_ns, bytes }) => (&*topic, time_ns, bytes).into_bound_py_any(py),
-            Ok(Item::Metadata { name, fields }) => (name, py.None(), fields).into_bound_py_any(py),
-            Err(ReadError::Io(error)) => Err(error.into()),
-            Err(error @ ReadError::Cut) => Err(PyEOFError::new_err(error.to_string())),
-            Err(error) => Err(PyValueError::new_err(error.to_string())),
-        };
-        item.map(convert).transpose()
     }
 }

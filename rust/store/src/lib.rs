@@ -2,11 +2,14 @@
 
 mod chunk;
 mod container;
+mod fields;
+mod index;
 mod reader;
 mod record;
 mod writer;
 
 pub use chunk::{Compression, Message};
 pub use container::Contents;
-pub use reader::{Item, ReadError, Reader};
+pub use index::{Channel, ChunkPlace, Index};
+pub use reader::{ReadError, StoredMessage, Unpacked};
 pub use writer::{Options, Writer};

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::{fs, io};
 
-use heat_store::{Compression, Contents, Item, Message, Options, ReadError, Reader, Writer};
+use heat_store::{Compression, Contents, Index, Message, Options, ReadError, Unpacked, Writer};
 
 const OPTIONS: Options = Options { overwrite: false, compression: Compression::Zstd, hurry_above_bytes: None };
 
@@ -62,15 +62,41 @@ fn the_mcap_crate_reads_and_verifies_every_compression() {
     }
 }
 
+/// The sequence and bytes of each message that can be read, and the first fault.
+fn read(file: &[u8]) -> (Vec<(u32, Vec<u8>)>, Option<ReadError>) {
+    let (mut input, mut chunk, mut messages) = (io::Cursor::new(file), Unpacked::default(), Vec::new());
+    let mut index = Index::read(&mut input).unwrap_or_else(|fault| Index { fault: Some(fault), ..Index::default() });
+    for place in &index.chunks {
+        index.fault = index.fault.take().or(chunk.read(&mut input, place.offset).err());
+        messages.extend(chunk.messages().map(|message| (message.sequence, message.bytes.to_vec())));
+    }
+    (messages, index.fault)
+}
+
 #[test]
-fn a_file_cut_anywhere_gives_a_prefix_and_then_an_error() {
+fn a_file_cut_anywhere_gives_a_prefix_and_says_so() {
     let file = written(OPTIONS, &[5, 6, 7]);
-    let whole: Vec<Item> = Reader::new(&file[..]).map(Result::unwrap).collect();
-    assert_eq!(whole.len(), 4);
+    let (whole, fault) = read(&file);
+    assert_eq!((whole.len(), fault.is_none()), (3, true));
     for length in 0..file.len() {
-        let mut items: Vec<_> = Reader::new(&file[..length]).collect();
-        assert!(matches!(items.pop(), Some(Err(ReadError::Cut | ReadError::NotMcap))), "at {length}");
-        assert!(whole.starts_with(&items.into_iter().map(Result::unwrap).collect::<Vec<_>>()));
+        let (messages, fault) = read(&file[..length]);
+        assert!(matches!(fault, Some(ReadError::Cut | ReadError::NotMcap)), "at {length}");
+        assert!(whole.starts_with(&messages));
+    }
+    assert_eq!(read(&file[..file.len() - 1]).0, whole);
+}
+
+#[test]
+fn a_changed_byte_never_gives_a_wrong_message_or_a_silent_loss() {
+    for compression in [Compression::None, Compression::Lz4, Compression::Zstd] {
+        let file = written(Options { compression, ..OPTIONS }, &[5, 6, 7]);
+        let (whole, _) = read(&file);
+        for (offset, bits) in (0..file.len()).flat_map(|offset| [(offset, 0x01), (offset, 0xff)]) {
+            let mut changed = file.clone();
+            changed[offset] ^= bits;
+            let (messages, fault) = read(&changed);
+            assert!(messages == whole || (fault.is_some() && whole.starts_with(&messages)), "at {offset}");
+        }
     }
 }
 

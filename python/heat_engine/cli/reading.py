@@ -1,0 +1,62 @@
+"""What the commands that read a recording share: their options, and how they end."""
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from heat_engine.cli.console import ExitStatus, say
+from heat_engine.errors import UsageError
+from heat_engine.recording import Recording
+
+_TIME_HELP = "seconds from the start, [H:]MM:SS from the start, or UTC as 2026-03-01T09:30:00."
+
+FilesArgument = Annotated[
+    list[Path], typer.Argument(metavar="FILE...", help="A recording, or several files and folders to read as one.")
+]
+FromOption = Annotated[str | None, typer.Option("--from", metavar="TIME", help=f"Start here: {_TIME_HELP}")]
+ToOption = Annotated[str | None, typer.Option("--to", metavar="TIME", help="End here.")]
+EntityOption = Annotated[
+    list[str] | None, typer.Option("--entity", metavar="NAME", help="Only this entity, by name, key or id. May repeat.")
+]
+SideOption = Annotated[
+    list[str] | None, typer.Option("--side", metavar="SIDE", help="Only friendly, hostile or neutral. May repeat.")
+]
+StationOption = Annotated[
+    list[str] | None, typer.Option("--station", metavar="NAME", help="Only this station. May repeat.")
+]
+
+
+def open_selection(
+    files: list[Path],
+    start: str | None,
+    end: str | None,
+    entities: list[str] | None,
+    sides: list[str] | None,
+    stations: list[str] | None,
+) -> Recording:
+    times = {name: parse_time(text) for name, text in (("start", start), ("end", end)) if text is not None}
+    return Recording(files).select(**times, entities=entities or None, sides=sides or None, stations=stations or None)
+
+
+def parse_time(text: str) -> float | datetime:
+    if re.fullmatch(r"(\d{1,9}:){0,2}\d{1,12}(\.\d*)?", text.strip()):
+        return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))
+    try:
+        moment = datetime.fromisoformat(text.strip().upper())
+    except ValueError:
+        raise UsageError(f"'{text}' is not a time: give {_TIME_HELP}"[:-1]) from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def status_after_reading(paths: str, fault: str | None) -> ExitStatus:
+    if fault:
+        say(f"warning: {paths} could not be read in full: {fault}")
+    return ExitStatus.DATA_LOST if fault else ExitStatus.DONE
+
+
+def status_of(recording: Recording) -> ExitStatus:
+    paths = recording.paths
+    return status_after_reading(str(paths[0]) if len(paths) == 1 else "the recording", recording.fault)

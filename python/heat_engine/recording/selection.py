@@ -1,0 +1,73 @@
+"""The part of a recording that a reader wants."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from math import isfinite
+
+from heat_engine.engine import entity_id
+from heat_engine.errors import UsageError
+from heat_engine.recording.file import TIME_LIMIT_NS
+from heat_engine.recording.names import EPOCH, label
+from heat_engine.schema import ForceAffiliation
+
+Time = float | datetime
+"""Seconds from the recording's start, or a moment with its time zone."""
+
+_SIDES = {label(ForceAffiliation, number).lower(): number for number in ForceAffiliation.values()}
+_SIDES |= {"blue": _SIDES["friendly"], "red": _SIDES["hostile"]}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """None means all. Both times are included."""
+
+    stations: tuple[str, ...]
+    start_ns: int | None = None
+    end_ns: int | None = None
+    entities: tuple[str | int, ...] | None = None
+    sides: tuple[int, ...] | None = None
+
+    @property
+    def has_every_entity(self) -> bool:
+        return self.entities is None and self.sides is None
+
+    def ids_and_names(self) -> tuple[list[int], list[str]] | None:
+        """Text may be a name in any case, a source's key or an id in decimal."""
+        if self.entities is None:
+            return None
+        texts = [entity for entity in self.entities if isinstance(entity, str)]
+        texts = [text.encode(errors="replace").decode() for text in texts]
+        ids = [int(entity) for entity in self.entities if not isinstance(entity, str)]
+        ids += [int(text) for text in texts if text.isdecimal() and len(text) <= 20]
+        ids += [entity_id(text) for text in texts]
+        return [id_ for id_ in ids if 0 <= id_ < 1 << 64], [text.lower() for text in texts]
+
+
+def resolve_time_ns(time: Time, start_time_ns: int) -> int:
+    if isinstance(time, datetime):
+        if time.tzinfo is None:
+            raise UsageError(f"the time {time} needs a time zone")
+        time_ns = (time - EPOCH) // timedelta(microseconds=1) * 1000
+    elif isfinite(time):
+        time_ns = start_time_ns + round(max(-1e10, min(time, 1e10)) * 1e9)
+    else:
+        raise UsageError(f"{time} is not a time")
+    return max(0, min(time_ns, TIME_LIMIT_NS))
+
+
+def resolve_sides(sides: Iterable[str]) -> tuple[int, ...]:
+    try:
+        return tuple(_SIDES[side.lower()] for side in sides)
+    except KeyError as error:
+        raise UsageError(f"there is no side {error}: choose from {', '.join(_SIDES)}") from None
+
+
+def resolve_stations(wanted: Iterable[str], stations: list[str]) -> tuple[str, ...]:
+    found: list[str] = []
+    for name in wanted:
+        matches = [name] if name in stations else [known for known in stations if known.casefold() == name.casefold()]
+        if not matches:
+            raise UsageError(f"there is no station '{name}': the recording has {', '.join(stations)}")
+        found += matches
+    return tuple(sorted(set(found)))

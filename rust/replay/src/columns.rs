@@ -1,0 +1,235 @@
+//! Decodes messages into one column for each field. A field that is never sent costs nothing.
+
+use std::mem::take;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::wire::{FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire};
+
+/// What a field holds. The wire gives every number as bits, which the caller views as the right type.
+#[derive(Debug, Clone)]
+pub enum Kind {
+    /// A float or a 32-bit integer of fixed size.
+    Fixed32,
+    /// A double or a 64-bit integer of fixed size.
+    Fixed64,
+    /// A bool, an enum or a 32-bit integer.
+    Varint32,
+    /// A 64-bit integer.
+    Varint64,
+    /// Milliseconds on the station's clock, to which its offset is added.
+    Time,
+    /// Text or bytes. The column holds numbers into [`crate::Batch::texts`].
+    Text,
+    /// Its fields, in the order of their numbers.
+    Message(Vec<Field>),
+}
+
+/// A field to decode.
+#[derive(Debug, Clone)]
+#[allow(missing_docs)]
+pub struct Field {
+    pub number: u16,
+    pub is_list: bool,
+    pub kind: Kind,
+}
+
+/// The bits of a column's values.
+#[derive(Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Values {
+    Narrow(Vec<u32>),
+    Wide(Vec<u64>),
+}
+
+/// A decoded field. For a list it holds the row that each element belongs to, and the elements' columns follow it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Column {
+    /// Empty if no row has a value.
+    pub values: Values,
+    /// Which rows have a value, unless all or none do.
+    pub known: Option<Vec<bool>>,
+}
+
+/// Each text of a batch, once.
+#[derive(Default)]
+pub struct Texts {
+    numbers: FxHashMap<Box<[u8]>, u32>,
+}
+
+impl Texts {
+    pub fn number(&mut self, text: &[u8], size_bytes: &mut usize) -> u32 {
+        if let Some(&number) = self.numbers.get(text) {
+            return number;
+        }
+        let number = self.numbers.len() as u32;
+        self.numbers.insert(text.into(), number);
+        *size_bytes += text.len();
+        number
+    }
+
+    pub fn take(&mut self) -> Vec<Box<[u8]>> {
+        let mut texts = vec![Box::default(); self.numbers.len()];
+        self.numbers.drain().for_each(|(text, number)| texts[number as usize] = text);
+        texts
+    }
+}
+
+/// What all columns of a batch share.
+#[derive(Default)]
+pub struct Shared {
+    pub texts: Texts,
+    pub clock_offset_ms: i64,
+    /// About how much memory the batch takes.
+    pub size_bytes: usize,
+}
+
+#[derive(Default)]
+pub struct Cells<T> {
+    values: Vec<T>,
+    gaps: Vec<Range<usize>>,
+}
+
+impl<T: Copy + Default> Cells<T> {
+    #[inline(always)]
+    fn set(&mut self, row: usize, value: T) {
+        if self.values.len() != row {
+            self.skip_to(row);
+        }
+        self.values.push(value);
+    }
+
+    /// Also takes back a value that `row` already has, since in protobuf the last one holds.
+    #[cold]
+    fn skip_to(&mut self, row: usize) {
+        if self.values.len() < row {
+            self.gaps.push(self.values.len()..row);
+        }
+        self.values.resize(row, T::default());
+    }
+
+    fn take(&mut self, row_count: usize, wrap: fn(Vec<T>) -> Values) -> Column {
+        if !self.values.is_empty() {
+            self.skip_to(row_count);
+        }
+        let known = (!self.gaps.is_empty()).then(|| {
+            let mut known = vec![true; row_count];
+            self.gaps.drain(..).for_each(|gap| known[gap].fill(false));
+            known
+        });
+        Column { values: wrap(take_keeping_room(&mut self.values)), known }
+    }
+}
+
+/// The next batch will be about as long as this one, and growing to that would copy it several times.
+pub fn take_keeping_room<T>(values: &mut Vec<T>) -> Vec<T> {
+    std::mem::replace(values, Vec::with_capacity(values.len()))
+}
+
+/// The columns of one field, or of a whole message.
+#[repr(u8)]
+pub enum Node {
+    Unknown,
+    Narrow(Cells<u32>),
+    Wide(Cells<u64>),
+    Time(Cells<u64>),
+    Text(Cells<u32>),
+    /// By field number.
+    Message(Vec<Node>),
+    List {
+        owners: Vec<u32>,
+        element: Box<Node>,
+        packed_as: Option<u64>,
+    },
+}
+
+impl Node {
+    pub fn new(kind: &Kind) -> Self {
+        match kind {
+            Kind::Fixed32 | Kind::Varint32 => Self::Narrow(Cells::default()),
+            Kind::Fixed64 | Kind::Varint64 => Self::Wide(Cells::default()),
+            Kind::Time => Self::Time(Cells::default()),
+            Kind::Text => Self::Text(Cells::default()),
+            Kind::Message(fields) => {
+                let mut nodes = Vec::new();
+                for field in fields {
+                    nodes.resize_with(nodes.len().max(usize::from(field.number) + 1), || Self::Unknown);
+                    let node = if field.is_list { Self::list(&field.kind) } else { Self::new(&field.kind) };
+                    nodes[usize::from(field.number)] = node;
+                }
+                Self::Message(nodes)
+            }
+        }
+    }
+
+    fn list(kind: &Kind) -> Self {
+        let packed_as = match kind {
+            Kind::Fixed32 => Some(FIXED_32),
+            Kind::Fixed64 => Some(FIXED_64),
+            Kind::Varint32 | Kind::Varint64 | Kind::Time => Some(VARINT),
+            Kind::Text | Kind::Message(_) => None,
+        };
+        Self::List { owners: Vec::new(), element: Box::new(Self::new(kind)), packed_as }
+    }
+
+    /// Like protobuf's own parsers, it passes over a value of the wrong wire type.
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, value: Value, shared: &mut Shared) -> Result<(), Malformed> {
+        match (self, value) {
+            (Self::Narrow(cells), Value::Number(bits)) => cells.set(row, bits as u32),
+            (Self::Wide(cells), Value::Number(bits)) => cells.set(row, bits),
+            (Self::Message(nodes), Value::Bytes(bytes)) => set_fields(nodes, row, bytes, shared)?,
+            (node, value) => node.set_uncommon(row, value, shared)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn set_uncommon(&mut self, row: usize, value: Value, shared: &mut Shared) -> Result<(), Malformed> {
+        match (self, value) {
+            (Self::Time(cells), Value::Number(ms)) => cells.set(row, ms.wrapping_add_signed(shared.clock_offset_ms)),
+            (Self::Text(cells), Value::Bytes(text)) => {
+                cells.set(row, shared.texts.number(text, &mut shared.size_bytes))
+            }
+            (Self::List { owners, element, packed_as }, value) => {
+                let mut add = |value| {
+                    owners.push(row as u32);
+                    element.set(owners.len() - 1, value, shared)
+                };
+                let (Some(wire_type), Value::Bytes(packed)) = (*packed_as, value) else { return add(value) };
+                let mut wire = Wire(packed);
+                while !wire.0.is_empty() {
+                    add(wire.value(wire_type)?)?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Moves out the columns, depth first.
+    pub fn take(&mut self, row_count: usize, out: &mut Vec<Column>) {
+        match self {
+            Self::Unknown => {}
+            Self::Narrow(cells) | Self::Text(cells) => out.push(cells.take(row_count, Values::Narrow)),
+            Self::Wide(cells) | Self::Time(cells) => out.push(cells.take(row_count, Values::Wide)),
+            Self::Message(nodes) => nodes.iter_mut().for_each(|node| node.take(row_count, out)),
+            Self::List { owners, element, .. } => {
+                let element_count = owners.len();
+                out.push(Column { values: Values::Narrow(take(owners)), known: None });
+                element.take(element_count, out);
+            }
+        }
+    }
+}
+
+fn set_fields(nodes: &mut [Node], row: usize, message: &[u8], shared: &mut Shared) -> Result<(), Malformed> {
+    let mut wire = Wire(message);
+    while let Some((number, value)) = wire.field()? {
+        if let Some(node) = nodes.get_mut(number as usize) {
+            node.set(row, value, shared)?;
+        }
+    }
+    Ok(())
+}

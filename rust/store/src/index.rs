@@ -1,0 +1,236 @@
+//! Finds what a recording holds: from its summary, or where that is missing or bad, from the heads of its records.
+
+use std::collections::BTreeMap;
+use std::io::{Read, Seek, SeekFrom};
+
+use mcap::MAGIC;
+use mcap::records::op;
+
+use crate::fields::{Fields, RECORD_HEAD_BYTES};
+use crate::reader::{MALFORMED, RECORD_LIMIT_BYTES, ReadError, Unpacked, read_at, read_record};
+
+const MAGIC_BYTES: u64 = MAGIC.len() as u64;
+const FOOTER_BYTES: u64 = RECORD_HEAD_BYTES + 20;
+
+/// Enough of a record to place it: its head, and a chunk's times or a message's channel and time.
+const PEEK_BYTES: u64 = RECORD_HEAD_BYTES + 16;
+
+/// A stream of messages.
+#[derive(Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Channel {
+    pub topic: String,
+    pub schema: u16,
+    pub metadata: BTreeMap<String, String>,
+}
+
+/// Where a chunk is, and what it covers.
+#[derive(Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct ChunkPlace {
+    pub offset: u64,
+    pub first_ns: u64,
+    pub last_ns: u64,
+    /// The channels that have messages in it, or none if that is not known.
+    pub channels: Vec<u16>,
+}
+
+/// All of a recording but its messages.
+#[derive(Debug, Default)]
+pub struct Index {
+    /// The definition of each schema.
+    pub schemas: BTreeMap<u16, Vec<u8>>,
+    /// By id.
+    pub channels: BTreeMap<u16, Channel>,
+    /// In file order.
+    pub chunks: Vec<ChunkPlace>,
+    /// The name and fields of each metadata record, in file order.
+    pub metadata: Vec<(String, BTreeMap<String, String>)>,
+    /// The first thing that was found wrong. Damage inside a chunk shows only when that is read.
+    pub fault: Option<ReadError>,
+}
+
+impl Index {
+    /// Fails only if `input` is no MCAP file or cannot be read at all.
+    pub fn read(input: &mut (impl Read + Seek)) -> Result<Self, ReadError> {
+        let (size_bytes, mut start) = (input.seek(SeekFrom::End(0))?, Vec::new());
+        read_at(input, 0, MAGIC_BYTES, &mut start)?;
+        if start != MAGIC {
+            return Err(ReadError::NotMcap);
+        }
+        let mut index = Self::default();
+        match Self::from_summary(input, size_bytes) {
+            Ok(Some(index)) => return Ok(index),
+            Ok(None) => {}
+            Err(fault) => index.note(fault)?,
+        }
+        if let Err(fault) = index.scan(input, size_bytes) {
+            index.note(fault)?;
+        }
+        Ok(index)
+    }
+
+    fn note(&mut self, fault: ReadError) -> Result<(), ReadError> {
+        if matches!(fault, ReadError::Io(_)) {
+            return Err(fault);
+        }
+        self.fault.get_or_insert(fault);
+        Ok(())
+    }
+
+    /// None if the file has no summary that lists everything.
+    fn from_summary(input: &mut (impl Read + Seek), size_bytes: u64) -> Result<Option<Self>, ReadError> {
+        let mut bytes = Vec::new();
+        let offset = size_bytes.checked_sub(FOOTER_BYTES + MAGIC_BYTES).ok_or(ReadError::Cut)?;
+        read_at(input, offset, FOOTER_BYTES + MAGIC_BYTES, &mut bytes)?;
+        let footer = bytes.strip_suffix(MAGIC).ok_or(ReadError::Cut)?;
+        let damaged = || ReadError::Damaged { offset, cause: "its summary is not intact" };
+        let parse = || {
+            let (_, mut fields) = Fields(footer).record().filter(|(opcode, _)| *opcode == op::FOOTER)?;
+            Some((fields.u64()?, fields.u64()?, fields.u32()?))
+        };
+        let (start, _, crc) = parse().ok_or_else(damaged)?;
+        if start == 0 {
+            return Ok(None);
+        }
+        let length = offset.checked_sub(start).filter(|&length| length <= RECORD_LIMIT_BYTES).ok_or_else(damaged)?;
+        // The checksum covers the footer too, up to itself.
+        read_at(input, start, length + FOOTER_BYTES - 4, &mut bytes)?;
+        if crc != 0 && crc != crc32fast::hash(&bytes) {
+            return Err(damaged());
+        }
+        let (mut index, mut metadata_offsets) = (Self::default(), Vec::new());
+        let summary = Fields(bytes.get(..length as usize).ok_or_else(damaged)?);
+        let is_complete = index.add_summary(summary, &mut metadata_offsets).ok_or_else(damaged)?;
+        if index.chunks.iter().map(|chunk| &chunk.offset).chain(&metadata_offsets).any(|&offset| offset >= start) {
+            return Err(damaged());
+        }
+        if !is_complete {
+            return Ok(None);
+        }
+        index.chunks.sort_by_key(|chunk| chunk.offset);
+        metadata_offsets.sort_unstable();
+        metadata_offsets.dedup();
+        for offset in metadata_offsets {
+            index.add_record_at(input, offset, op::METADATA, &mut bytes)?;
+        }
+        Ok(Some(index))
+    }
+
+    /// Tells whether the summary lists all that its statistics count.
+    fn add_summary(&mut self, mut summary: Fields, metadata_offsets: &mut Vec<u64>) -> Option<bool> {
+        let mut counted = None;
+        while !summary.0.is_empty() {
+            match summary.record()? {
+                (op::CHUNK_INDEX, mut fields) => {
+                    let (first_ns, last_ns, offset, _) = (fields.u64()?, fields.u64()?, fields.u64()?, fields.u64()?);
+                    let entries = fields.sized()?.chunks_exact(10);
+                    let channels = entries.filter_map(|entry| Fields(entry).u16()).collect();
+                    self.chunks.push(ChunkPlace { offset, first_ns, last_ns, channels });
+                }
+                (op::METADATA_INDEX, mut fields) => metadata_offsets.push(fields.u64()?),
+                (op::STATISTICS, mut fields) => {
+                    let (_, schemas, channels, _) = (fields.u64()?, fields.u16()?, fields.u32()?, fields.u32()?);
+                    counted = Some([schemas.into(), channels, fields.u32()?, fields.u32()?].map(|n| n as usize));
+                }
+                (opcode, fields) => self.add_record(opcode, fields)?,
+            }
+        }
+        let listed = [self.schemas.len(), self.channels.len(), metadata_offsets.len(), self.chunks.len()];
+        Some(counted == Some(listed) && !self.chunks.is_empty())
+    }
+
+    fn scan(&mut self, input: &mut (impl Read + Seek), size_bytes: u64) -> Result<(), ReadError> {
+        let walked = self.walk(input, size_bytes);
+        // A cut may have taken some of the last chunk's message indexes.
+        if let (Err(_), Some(last)) = (&walked, self.chunks.last_mut()) {
+            last.channels.clear();
+        }
+        self.look_inside_chunks(input)?;
+        walked
+    }
+
+    fn walk(&mut self, input: &mut (impl Read + Seek), size_bytes: u64) -> Result<(), ReadError> {
+        let (mut offset, mut bytes) = (MAGIC_BYTES, Vec::new());
+        loop {
+            read_at(input, offset, PEEK_BYTES, &mut bytes)?;
+            let mut fields = Fields(&bytes);
+            let (opcode, length) = fields.head().ok_or(ReadError::Cut)?;
+            let next = (offset + RECORD_HEAD_BYTES).checked_add(length).filter(|&next| next <= size_bytes);
+            // No opcode is 0, but after a loss of power a file may end in zeros.
+            let next = next.filter(|_| opcode != 0).ok_or(ReadError::Cut)?;
+            match opcode {
+                op::DATA_END | op::FOOTER => return Ok(()),
+                op::SCHEMA | op::CHANNEL | op::METADATA => self.add_record_at(input, offset, opcode, &mut bytes)?,
+                _ => self.place(opcode, offset, fields).ok_or(ReadError::Damaged { offset, cause: MALFORMED })?,
+            }
+            offset = next;
+        }
+    }
+
+    fn place(&mut self, opcode: u8, offset: u64, mut fields: Fields) -> Option<()> {
+        match opcode {
+            op::CHUNK => {
+                let (first_ns, last_ns) = (fields.u64()?, fields.u64()?);
+                self.chunks.push(ChunkPlace { offset, first_ns, last_ns, channels: Vec::new() });
+            }
+            op::MESSAGE => {
+                let (channel, _, time_ns) = (fields.u16()?, fields.u32()?, fields.u64()?);
+                self.chunks.push(ChunkPlace { offset, first_ns: time_ns, last_ns: time_ns, channels: vec![channel] });
+            }
+            op::MESSAGE_INDEX => self.chunks.last_mut()?.channels.push(fields.u16()?),
+            op::HEADER..=op::DATA_END | 0x80.. => {}
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Other writers put schemas and channels inside the first chunk that needs them.
+    fn look_inside_chunks(&mut self, input: &mut (impl Read + Seek)) -> Result<(), ReadError> {
+        let mut unpacked = Unpacked::default();
+        for number in 0..self.chunks.len() {
+            let ChunkPlace { offset, channels, .. } = &self.chunks[number];
+            if !channels.is_empty() && channels.iter().all(|id| self.channels.contains_key(id)) {
+                continue;
+            }
+            let offset = *offset;
+            if let Err(fault) = unpacked.read(input, offset) {
+                self.note(fault)?;
+            }
+            if unpacked.records().try_for_each(|(opcode, fields)| self.add_record(opcode, fields)).is_none() {
+                self.note(ReadError::Damaged { offset, cause: MALFORMED })?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_record_at(
+        &mut self,
+        input: &mut (impl Read + Seek),
+        offset: u64,
+        expected_opcode: u8,
+        buffer: &mut Vec<u8>,
+    ) -> Result<(), ReadError> {
+        match read_record(input, offset, buffer) {
+            Ok((opcode, fields)) if opcode == expected_opcode && self.add_record(opcode, fields).is_some() => Ok(()),
+            Ok(_) => self.note(ReadError::Damaged { offset, cause: MALFORMED }),
+            Err(fault) => self.note(fault),
+        }
+    }
+
+    fn add_record(&mut self, opcode: u8, mut fields: Fields) -> Option<()> {
+        match opcode {
+            op::SCHEMA => {
+                let (id, _name, _encoding) = (fields.u16()?, fields.text()?, fields.text()?);
+                self.schemas.insert(id, fields.sized()?.to_vec());
+            }
+            op::CHANNEL => {
+                let (id, schema, topic, _encoding) = (fields.u16()?, fields.u16()?, fields.text()?, fields.text()?);
+                self.channels.insert(id, Channel { topic: topic.to_owned(), schema, metadata: fields.map()? });
+            }
+            op::METADATA => self.metadata.push((fields.text()?.to_owned(), fields.map()?)),
+            _ => {}
+        }
+        Some(())
+    }
+}
