@@ -55,6 +55,11 @@ def read_info(*paths: Paths, stations: str | Iterable[str] | None = None) -> Rec
     return info
 
 
+def verb_name(verb: int) -> str:
+    """FIRED for TRACKING_EVENT_TYPE_FIRED."""
+    return label(TrackingEventType, verb)
+
+
 def _from_sessions(recording: Recording) -> RecordingInfo:
     sessions = recording.sessions
 
@@ -109,7 +114,7 @@ def _add_frames(info: RecordingInfo, recording: Recording) -> None:
         info.entity_updates += tally.entity_update_count
         components.update(dict(enumerate(tally.component_counts)))
         if not playback:
-            verbs.update({label(TrackingEventType, verb): count for verb, count in tally.event_counts.items()})
+            verbs.update({verb_name(verb): count for verb, count in tally.event_counts.items()})
     names = {plan.native[0]: plan.message_name for plan in recording._tables.plans.values()}
     info.components = {names.get(n, f"component {n}"): count for n, count in sorted(components.items()) if count}
     info.events = dict(verbs)
