@@ -150,6 +150,7 @@ class DisCapture:
 
 class DisListener:
     port: Final[int]
+    competes_for_unicast: Final[bool]
     receive_buffer_bytes: Final[int]
     kernel_drops: Final[int | None]
     queue_drops: Final[int]

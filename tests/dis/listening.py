@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from tests.dis import pdus
 from tests.support import start_heat
 
-LINKS = {"east": "10.77.1.1", "west": "10.77.2.1"}
+LINKS = ("east", "west")
 
 
 @contextmanager
@@ -36,23 +36,29 @@ def send(port, *datagrams, host="127.0.0.1"):
             sender.sendto(datagram, (host, port))
 
 
-def main(output, host, destinations, *options):
-    """Sends entity 1 over the east link and 2 over the west, and prints whether a simulator heard the first too."""
+def make_links():
     assert not subprocess.check_output(["ip", "address", "show", "up"]), "this must run in a fresh network namespace"
-    for name, address in LINKS.items():
+    for number, name in enumerate(LINKS, 1):
         for command in (
             f"link add {name} type veth peer {name}-peer",
-            f"address add {address}/24 brd + dev {name}",
+            f"address add 10.77.{number}.1/24 brd + dev {name}",
+            f"address add fd77:{number}::1/64 dev {name} nodad",
             f"link set {name} up",
             f"link set {name}-peer up",
         ):
             subprocess.run(["ip", *command.split()], check=True)
-    with socket.socket(type=socket.SOCK_DGRAM) as simulator:
+
+
+def main(output, host, destinations, *options):
+    """Sends entity 1 over the east link and 2 over the west, and prints whether a simulator heard the first too."""
+    make_links()
+    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
+    with socket.socket(family, socket.SOCK_DGRAM) as simulator:
         simulator.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        simulator.bind(("0.0.0.0", 3000))
+        simulator.bind(("", 3000))
         with listening(f"dis://{host}", output, *options) as (process, port):
             for entity, (name, destination) in enumerate(zip(LINKS, json.loads(destinations), strict=True), 1):
-                with socket.socket(type=socket.SOCK_DGRAM) as sender:
+                with socket.socket(family, socket.SOCK_DGRAM) as sender:
                     sender.setsockopt(socket.SOL_SOCKET, socket.SO_BROADCAST, 1)
                     sender.setsockopt(socket.SOL_SOCKET, socket.SO_BINDTODEVICE, name.encode())
                     sender.sendto(pdus.state(entity), (destination, port))

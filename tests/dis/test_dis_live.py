@@ -127,17 +127,29 @@ def test_what_the_kernel_drops_is_counted_as_lost(output):
         ("239.1.2.3", ["239.1.2.3"] * 2, None, [1, 2]),
         ("239.1.2.3", ["239.1.2.3", "239.1.2.4"], None, [1]),
         ("239.1.2.3", ["239.1.2.3"] * 2, "east", [1]),
+        ("[ff15::3]", ["ff15::3"] * 2, "east", [1]),
     ],
 )
 def test_broadcast_and_multicast_share_the_port_with_a_simulator(host, destinations, interface, heard, output):
+    done = in_namespace(output, host, json.dumps(destinations), "--set", f"DisInterface={interface or ''}")
+    assert done.stdout == "True\n", done.stderr
+    recorded = Recorded(output)
+    assert recorded.stored.entity_ids == set(map(id_of, heard))
+    assert any("unicast reaches only one" in text for text in recorded.warnings) == (host in ("0.0.0.0", "[ff15::3]"))
+
+
+@on_linux
+def test_a_simulator_s_address_is_refused_with_advice(output):
+    assert "10.77.1.2 is not an address of this machine" in in_namespace(output, "10.77.1.2", "[]").stderr
+    assert not output.exists()
+
+
+def in_namespace(*arguments):
     isolated = [program("unshare"), "--map-root-user", "--net"]
     if subprocess.run([*isolated, program("ip"), "link", "add", "type", "veth"], capture_output=True).returncode:
         pytest.skip("needs leave to make a network namespace")
-    options = ["--set", f"DisInterface={interface}"] if interface else []
-    command = [*isolated, sys.executable, "-m", "tests.dis.listening", output, host, json.dumps(destinations), *options]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=60)
-    assert done.stdout == "True\n", done.stderr
-    assert Recorded(output).stored.entity_ids == set(map(id_of, heard))
+    command = [*isolated, sys.executable, "-m", "tests.dis.listening", *arguments]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=60)
 
 
 @on_linux

@@ -221,6 +221,11 @@ impl DisListener {
     }
 
     #[getter]
+    fn competes_for_unicast(&self) -> bool {
+        self.0.competes_for_unicast()
+    }
+
+    #[getter]
     fn receive_buffer_bytes(&self) -> PyResult<usize> {
         Ok(self.0.receive_buffer_bytes()?)
     }

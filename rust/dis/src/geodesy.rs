@@ -2,6 +2,9 @@
 
 use std::array;
 
+// Unlike the system's own, these give the same bits on every system.
+use libm::{atan2, sincos};
+
 const EQUATORIAL_RADIUS_M: f64 = 6_378_137.0;
 const FLATTENING: f64 = 1.0 / 298.257_223_563;
 const POLAR_RADIUS_M: f64 = EQUATORIAL_RADIUS_M * (1.0 - FLATTENING);
@@ -22,7 +25,7 @@ impl Axes {
     /// A body's forward, right and down axes in ECEF, from the psi, theta and phi of DIS.
     pub fn of_body(orientation_rad: [f32; 3]) -> Self {
         let [(sin_psi, cos_psi), (sin_theta, cos_theta), (sin_phi, cos_phi)] =
-            orientation_rad.map(|angle| f64::from(angle).sin_cos());
+            orientation_rad.map(|angle| sincos(angle.into()));
         let forward = [cos_psi * cos_theta, sin_psi * cos_theta, -sin_theta];
         let unrolled = Self([forward, [-sin_psi, cos_psi, 0.0], [cos_psi * sin_theta, sin_psi * sin_theta, cos_theta]]);
         Self([forward, unrolled.compose([0.0, cos_phi, sin_phi]), unrolled.compose([0.0, -sin_phi, cos_phi])])
@@ -80,8 +83,8 @@ impl Place {
             return Self::UNKNOWN;
         }
         Self {
-            latitude_deg: rise.atan2(run).to_degrees(),
-            longitude_deg: sin_lon.atan2(cos_lon).to_degrees(),
+            latitude_deg: atan2(rise, run).to_degrees(),
+            longitude_deg: atan2(sin_lon, cos_lon).to_degrees(),
             height_m,
             local: Axes([
                 [-sin_lat * cos_lon, -sin_lat * sin_lon, cos_lat],
@@ -107,7 +110,7 @@ impl Place {
             ([forward[1], forward[0]], [right[2], down[2]])
         };
         let [heading, pitch, roll] =
-            [heading, [-forward[2], level], roll].map(|[sin, cos]| sin.atan2(cos).to_degrees() as f32);
+            [heading, [-forward[2], level], roll].map(|[sin, cos]| atan2(sin, cos).to_degrees() as f32);
         let heading = if heading < 0.0 { heading + 360.0 } else { heading };
         [if heading == 360.0 { 0.0 } else { heading }, pitch, roll]
     }

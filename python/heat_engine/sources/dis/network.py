@@ -41,6 +41,11 @@ class NetworkFeed(Feed):
         buffer_bytes = self._listener.receive_buffer_bytes
         journal.describe("dis", f"listening at {place}, with a receive buffer of {buffer_bytes:,} bytes")
         journal.inform(f"listening for DIS at {place}")
+        if self._listener.competes_for_unicast:
+            journal.warn(
+                f"another program listens on port {self._listener.port} too: broadcast and multicast reach both, "
+                "but unicast reaches only one, and may now be taken from it"
+            )
         if buffer_bytes < _SMALL_BUFFER_BYTES:
             remedy = " (raise the sysctl net.core.rmem_max)" if sys.platform == "linux" else ""
             journal.inform(f"the receive buffer has only {buffer_bytes:,} bytes, too few for a large exercise{remedy}")

@@ -12,6 +12,8 @@ use super::CaptureError;
 
 /// All that is held of a file at once, whatever lengths it claims. Wireshark's largest packet is a quarter of this.
 const BUFFER_BYTES: usize = 1 << 20;
+/// Little enough to be still in the processor's cache when it is parsed.
+const READ_BYTES: usize = 64 << 10;
 const PCAP_HEADER_BYTES: u64 = 24;
 const PCAP_RECORD_HEADER_BYTES: u64 = 16;
 /// The last time that classic pcap can hold, in 2106. Later ones are damage, and would overflow our arithmetic.
@@ -24,6 +26,15 @@ pub struct Packet<'a> {
     pub data: &'a [u8],
 }
 
+struct SmallReads<R>(R);
+
+impl<R: Read> Read for SmallReads<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = buffer.len().min(READ_BYTES);
+        self.0.read(&mut buffer[..length])
+    }
+}
+
 enum Format<R: Read> {
     Pcap(PcapReader<R>),
     PcapNg(Box<PcapNgReader<R>>),
@@ -31,7 +42,7 @@ enum Format<R: Read> {
 
 /// Reads packets until the stream ends or stops making sense.
 pub struct Packets<R: Read> {
-    format: Format<io::Chain<io::Cursor<[u8; 4]>, R>>,
+    format: Format<io::Chain<io::Cursor<[u8; 4]>, SmallReads<R>>>,
     time: Duration,
     /// The bytes understood so far.
     pub position: u64,
@@ -44,7 +55,7 @@ impl<R: Read> Packets<R> {
         let not_a_capture = |failure: Option<io::Error>| failure.map_or(CaptureError::NotACapture, CaptureError::Io);
         let mut magic = [0; 4];
         stream.read_exact(&mut magic).map_err(|error| not_a_capture(failure(error)))?;
-        let stream = io::Cursor::new(magic).chain(stream);
+        let stream = io::Cursor::new(magic).chain(SmallReads(stream));
         let (position, format) = if u32::from_be_bytes(magic) == SECTION_HEADER_BLOCK {
             let reader = PcapNgReader::with_capacity(stream, BUFFER_BYTES);
             let reader = reader.map_err(|error| not_a_capture(pcapng_failure(error)))?;

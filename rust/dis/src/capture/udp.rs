@@ -2,7 +2,7 @@
 
 use etherparse::defrag::IpDefragPool;
 use etherparse::{EtherType, IpNumber, Ipv6ExtensionSlice, LaxSlicedPacket, NetSlice, SlicedPacket};
-use etherparse::{TransportSlice, UdpSlice};
+use etherparse::{Ipv4HeaderSlice, TransportSlice, UdpSlice};
 use foldhash::HashMap;
 use pcap_file::DataLink;
 
@@ -45,6 +45,10 @@ impl Unwrapper {
             udp.payload().clone_into(&mut datagram.payload);
         };
         let (ether_type, data) = self.strip_link_header(packet)?;
+        if let Some(udp) = plain_udp(ether_type, data) {
+            fill(udp);
+            return Some(());
+        }
         match SlicedPacket::from_ether_type(ether_type, data) {
             Ok(SlicedPacket { transport: Some(TransportSlice::Udp(udp)), .. }) => fill(udp),
             Ok(fragment) => {
@@ -100,6 +104,14 @@ impl Unwrapper {
         });
         Some(self.fragments.process_sliced_packet(packet, (time_ns, seen), ()).ok()??.payload)
     }
+}
+
+/// Nearly every packet is a whole UDP datagram straight over IPv4, which takes a third of the time to find this way.
+fn plain_udp(ether_type: EtherType, data: &[u8]) -> Option<UdpSlice<'_>> {
+    let ip = Ipv4HeaderSlice::from_slice(data).ok()?;
+    let is_plain = ether_type == EtherType::IPV4 && ip.protocol() == IpNumber::UDP && !ip.is_fragmenting_payload();
+    let payload = data.get(ip.slice().len()..ip.total_len().into()).filter(|_| is_plain)?;
+    UdpSlice::from_slice(payload).ok()
 }
 
 fn is_first_fragment(net: &NetSlice) -> bool {

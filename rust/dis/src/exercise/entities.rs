@@ -16,21 +16,24 @@ use crate::rows::entity::{Entity, State};
 struct Report {
     state: EntityState,
     moment: Moment,
-    /// Every appearance bit that any of its reports has set.
-    ever_set: Appearance,
 }
 
-impl Report {
-    fn first(state: EntityState, moment: Moment) -> Self {
-        Self { state, moment, ever_set: state.motion.appearance }
+/// All that must be read to take in a report. It is kept apart and small, so that it stays in the processor's cache.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    /// Every appearance bit that any of its reports has set.
+    ever_set: Appearance,
+    /// Whether its row is in `Entities::reported`.
+    has_reported: bool,
+}
+
+impl Standing {
+    fn note(&mut self, report: &Report) {
+        self.ever_set.0 |= report.state.motion.appearance.0;
     }
 
-    fn renew(&mut self, state: EntityState, moment: Moment) {
-        *self = Self { state, moment, ever_set: Appearance(self.ever_set.0 | state.motion.appearance.0) };
-    }
-
-    fn is_last(&self) -> bool {
-        self.state.motion.appearance.is_deactivated()
+    fn has_left(self) -> bool {
+        self.ever_set.is_deactivated()
     }
 }
 
@@ -48,9 +51,8 @@ pub struct Departure {
 pub struct Entities {
     row_of: HashMap<Id, u32>,
     reports: Vec<Report>,
+    standings: Vec<Standing>,
     deadlines_ns: Vec<i64>,
-    /// Whether the row is in `reported`.
-    has_reported: Vec<bool>,
     entity_rows: Arc<Vec<Entity>>,
     state_rows: Arc<Vec<State>>,
 
@@ -61,7 +63,7 @@ pub struct Entities {
     /// Those on their last sight, each with the ordinal at which it left.
     leaving: Vec<(Id, u64)>,
     /// Those that came back within the tick in which they left. They start afresh in the next.
-    returning: BTreeMap<Id, Report>,
+    returning: BTreeMap<Id, (Report, Standing)>,
     /// No deadline is earlier; `None` if there is none.
     earliest_deadline_ns: Option<i64>,
     revision: u64,
@@ -86,60 +88,63 @@ impl Entities {
     }
 
     pub fn report(&mut self, state: EntityState, moment: Moment) -> Outcome {
-        if let Some(report) = self.live_report(state.id, moment) {
-            report.renew(state, moment);
-            Outcome::Renewed
-        } else if state.motion.appearance.is_deactivated() {
-            Outcome::Ignored
-        } else {
-            if self.row_of.contains_key(&state.id) {
-                self.returning.insert(state.id, Report::first(state, moment));
-            } else {
-                self.admit(Report::first(state, moment));
-            }
-            Outcome::Arrived
+        let (report, row) = (Report { state, moment }, self.row_of(state.id));
+        if let Some(row) = row.filter(|&row| !self.standings[row as usize].has_left()) {
+            self.renew(row, report);
+            return Outcome::Renewed;
         }
+        if let Some((last, standing)) = self.returning.get_mut(&state.id).filter(|(_, standing)| !standing.has_left()) {
+            standing.note(last);
+            standing.note(&report);
+            *last = report;
+            return Outcome::Renewed;
+        }
+        if state.motion.appearance.is_deactivated() {
+            return Outcome::Ignored;
+        }
+        match row {
+            Some(_) => drop(self.returning.insert(state.id, (report, Standing::default()))),
+            None => self.admit(report, Standing::default()),
+        }
+        Outcome::Arrived
     }
 
     pub fn update(&mut self, update: EntityStateUpdate, moment: Moment) -> Outcome {
-        let Some(report) = self.live_report(update.id, moment) else { return Outcome::Ignored };
-        report.renew(EntityState { motion: update.motion, ..report.state }, moment);
-        Outcome::Renewed
-    }
-
-    /// The report of a live entity, about to be renewed.
-    fn live_report(&mut self, entity: Id, moment: Moment) -> Option<&mut Report> {
-        let row = self.row_of(entity)?;
-        if self.reports[row as usize].is_last() {
-            return self.returning.get_mut(&entity).filter(|report| !report.is_last());
+        let returned = self.returning.get(&update.id).map(|(report, _)| report);
+        match returned.or_else(|| Some(&self.reports[self.row_of(update.id)? as usize])) {
+            Some(last) if !last.state.motion.appearance.is_deactivated() => {
+                self.report(EntityState { motion: update.motion, ..last.state }, moment)
+            }
+            _ => Outcome::Ignored,
         }
-        self.mark(row, moment);
-        Some(&mut self.reports[row as usize])
     }
 
-    fn mark(&mut self, row: u32, moment: Moment) {
-        self.first_unwritten_ns.get_or_insert(moment.clock_ns);
-        if !std::mem::replace(&mut self.has_reported[row as usize], true) {
+    fn renew(&mut self, row: u32, report: Report) {
+        self.first_unwritten_ns = Some(self.first_unwritten_ns.unwrap_or(i64::MAX).min(report.moment.clock_ns));
+        let standing = &mut self.standings[row as usize];
+        standing.note(&report);
+        if !std::mem::replace(&mut standing.has_reported, true) {
             self.reported.push(row);
         }
+        self.reports[row as usize] = report;
     }
 
-    fn admit(&mut self, report: Report) {
+    fn admit(&mut self, report: Report, standing: Standing) {
         let row = self.reports.len() as u32;
         self.row_of.insert(report.state.id, row);
         self.reports.push(report);
+        self.standings.push(standing);
         self.deadlines_ns.push(i64::MAX);
-        self.has_reported.push(false);
         Arc::make_mut(&mut self.entity_rows).push(Entity { key: Key::of(report.state.id), ..Cell::UNKNOWN });
         Arc::make_mut(&mut self.state_rows).push(State::UNKNOWN);
-        self.mark(row, report.moment);
+        self.renew(row, report);
     }
 
     fn remove(&mut self, entity: Id, ordinal: u64) -> Option<Departure> {
         let row = self.row_of.remove(&entity)? as usize;
         self.reports.swap_remove(row);
         self.deadlines_ns.swap_remove(row);
-        self.has_reported.swap_remove(row);
+        self.standings.swap_remove(row);
         Arc::make_mut(&mut self.entity_rows).swap_remove(row);
         Arc::make_mut(&mut self.state_rows).swap_remove(row);
         let moved = self.reports.get(row).map(|report| report.state.id);
@@ -159,7 +164,7 @@ impl Entities {
     pub fn open_tick(&mut self) -> Vec<Departure> {
         let leaving = std::mem::take(&mut self.leaving);
         let departures = leaving.into_iter().filter_map(|(entity, ordinal)| self.remove(entity, ordinal)).collect();
-        std::mem::take(&mut self.returning).into_values().for_each(|report| self.admit(report));
+        std::mem::take(&mut self.returning).into_values().for_each(|(report, standing)| self.admit(report, standing));
         departures
     }
 
@@ -192,19 +197,20 @@ impl Entities {
         }
         self.revision += 1;
         let (entity_rows, state_rows) = (Arc::make_mut(&mut self.entity_rows), Arc::make_mut(&mut self.state_rows));
+        // In order of rows, the processor can fetch them ahead.
+        self.reported.sort_unstable();
         for row in self.reported.drain(..).map(|row| row as usize) {
-            let report = &self.reports[row];
-            let Report { state, moment, ever_set } = report;
-            self.has_reported[row] = false;
-            state_rows[row] = State::new(state, moment.time_ns, *ever_set);
+            let (Report { state, moment }, standing) = (&self.reports[row], &mut self.standings[row]);
+            standing.has_reported = false;
+            state_rows[row] = State::new(state, moment.time_ns, standing.ever_set);
             entity_rows[row] = Entity {
                 revision: self.revision,
                 interval_ns: rules.publish_intervals.of(state.entity_type),
                 key: entity_rows[row].key,
-                name: Text::of(state.name()),
-                leaving: report.is_last().into(),
+                name: Text::of(&state.name()),
+                leaving: standing.has_left().into(),
             };
-            if report.is_last() {
+            if standing.has_left() {
                 self.leaving.push((state.id, moment.ordinal));
                 self.deadlines_ns[row] = i64::MAX;
             } else {

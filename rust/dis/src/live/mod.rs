@@ -60,13 +60,21 @@ impl Shared {
     fn receive_until_stopped(&self) -> io::Result<()> {
         let mut buffer = vec![0; LARGEST_DATAGRAM_BYTES];
         while !self.stopping.load(Ordering::Relaxed) {
-            match self.socket.recv(&mut buffer) {
+            match self.receive(&mut buffer) {
                 Ok(length) => self.enqueue(Instant::now(), &buffer[..length]),
                 Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {}
                 Err(error) => return Err(error),
             }
         }
         Ok(())
+    }
+
+    fn receive(&self, buffer: &mut [u8]) -> io::Result<usize> {
+        // Windows can lose a datagram that arrives just as a receive times out. A peek takes nothing that it could lose.
+        if cfg!(windows) {
+            self.socket.peek(buffer)?;
+        }
+        self.socket.recv(buffer)
     }
 
     fn enqueue(&self, arrival: Instant, datagram: &[u8]) {
@@ -85,13 +93,14 @@ pub struct Listener {
     thread: Option<JoinHandle<()>>,
     /// Out of the queue, and not yet handed over.
     taken: Batch,
+    competes_for_unicast: bool,
 }
 
 impl Listener {
     /// Listens at a unicast, broadcast or multicast address, on the interface with this name or address if one is
     /// given.
     pub fn open(address: SocketAddr, interface: Option<&str>) -> Result<Self, ListenError> {
-        let socket = socket::open(address, interface)?;
+        let (socket, competes_for_unicast) = socket::open(address, interface)?;
         socket.set_read_timeout(Some(STOP_CHECK_INTERVAL))?;
         let shared = Arc::new(Shared { socket, queue: Mutex::default(), stopping: AtomicBool::new(false) });
         let receiver = Arc::clone(&shared);
@@ -99,7 +108,7 @@ impl Listener {
             let failure = receiver.receive_until_stopped().err();
             receiver.queue().failure = failure;
         })?;
-        Ok(Self { shared, thread: Some(thread), taken: Batch::default() })
+        Ok(Self { shared, thread: Some(thread), taken: Batch::default(), competes_for_unicast })
     }
 
     /// Hands `receive` each datagram that has arrived, until it breaks. Times are on the caller's clock, which now
@@ -124,6 +133,11 @@ impl Listener {
     /// The port, which the system chose if 0 was asked for.
     pub fn port(&self) -> io::Result<u16> {
         Ok(self.shared.socket.local_addr()?.port())
+    }
+
+    /// Whether another program already had the port, so that unicast to it now reaches only one of the two.
+    pub fn competes_for_unicast(&self) -> bool {
+        self.competes_for_unicast
     }
 
     /// The size of receive buffer that the system granted.

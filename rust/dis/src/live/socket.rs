@@ -31,7 +31,8 @@ pub enum ListenError {
     Io(#[from] io::Error),
 }
 
-pub(super) fn open(address: SocketAddr, interface: Option<&str>) -> Result<UdpSocket, ListenError> {
+/// The socket, and whether it competes with another program's for unicast.
+pub(super) fn open(address: SocketAddr, interface: Option<&str>) -> Result<(UdpSocket, bool), ListenError> {
     let mut interfaces = if_addrs::get_if_addrs()?;
     interfaces.retain(|candidate| candidate.ip().is_ipv4() == address.is_ipv4());
     let chosen = interface.map(|wanted| find(wanted, &interfaces)).transpose()?;
@@ -48,18 +49,22 @@ pub(super) fn open(address: SocketAddr, interface: Option<&str>) -> Result<UdpSo
     }
 
     let mut local = address;
-    if cfg!(windows) {
-        local.set_ip(windows_local_address(address.ip(), chosen, &interfaces));
+    // Where it is allowed, binding to the group or broadcast address itself leaves a simulator all of its unicast.
+    if cfg!(windows) || address.is_ipv6() && address.ip().is_multicast() {
+        local.set_ip(own_address(address.ip(), chosen, &interfaces));
     }
+    let takes_unicast = local.ip().is_unspecified() || interfaces.iter().any(|it| it.ip() == local.ip());
+    let competes_for_unicast = takes_unicast && UdpSocket::bind(local).is_err();
     socket.bind(&local.into()).map_err(|error| match error.kind() {
         io::ErrorKind::AddrNotAvailable => ListenError::ForeignAddress(address.ip()),
         io::ErrorKind::AddrInUse => ListenError::PortTaken(address.port()),
+        io::ErrorKind::PermissionDenied if cfg!(windows) => ListenError::PortTaken(address.port()),
         _ => error.into(),
     })?;
     if address.ip().is_multicast() {
         join(&socket, address.ip(), chosen.map_or(&interfaces, std::slice::from_ref))?;
     }
-    Ok(socket.into())
+    Ok((socket.into(), competes_for_unicast))
 }
 
 fn find<'a>(wanted: &str, interfaces: &'a [Interface]) -> Result<&'a Interface, ListenError> {
@@ -76,7 +81,7 @@ fn raise_receive_buffer(socket: &Socket) {
 }
 
 /// Windows binds only to its own addresses, and gives such a socket the broadcasts that reach that interface.
-fn windows_local_address(address: IpAddr, chosen: Option<&Interface>, interfaces: &[Interface]) -> IpAddr {
+fn own_address(address: IpAddr, chosen: Option<&Interface>, interfaces: &[Interface]) -> IpAddr {
     let any = if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
     if address.is_multicast() {
         return any;
@@ -124,4 +129,22 @@ pub(super) fn kernel_drops(socket: &UdpSocket) -> Option<u64> {
 #[cfg(not(target_os = "linux"))]
 pub(super) fn kernel_drops(_: &UdpSocket) -> Option<u64> {
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_binds_to_an_address_of_its_own() {
+        let mut interfaces = if_addrs::get_if_addrs().unwrap();
+        interfaces.retain(|it| it.ip() == Ipv4Addr::LOCALHOST);
+        let bound = |address: &str, chosen| own_address(address.parse().unwrap(), chosen, &interfaces).to_string();
+        assert_eq!(bound("127.255.255.255", None), "127.0.0.1");
+        assert_eq!(bound("127.0.0.1", None), "127.0.0.1");
+        assert_eq!(bound("255.255.255.255", None), "0.0.0.0");
+        assert_eq!(bound("255.255.255.255", interfaces.first()), "127.0.0.1");
+        assert_eq!(bound("0.0.0.0", interfaces.first()), "127.0.0.1");
+        assert_eq!(bound("239.1.2.3", interfaces.first()), "0.0.0.0");
+    }
 }

@@ -127,10 +127,16 @@ pub struct Milliseconds(pub i64);
 pub struct Text<const BYTES: usize>(pub [u8; BYTES]);
 
 impl<const BYTES: usize> Text<BYTES> {
-    /// Every column is as wide as its longest text, so this cannot fail.
-    pub fn of(text: impl fmt::Display) -> Self {
+    /// Every column is as wide as its longest text.
+    pub fn of(text: &str) -> Self {
         let mut cell = Self::UNKNOWN;
-        write!(cell.0.as_mut_slice(), "{text}").expect("the column is wide enough");
+        cell.0[..text.len()].copy_from_slice(text.as_bytes());
+        cell
+    }
+
+    fn formatted(text: impl fmt::Display) -> Self {
+        let mut cell = Self::UNKNOWN;
+        write!(cell.0.as_mut_slice(), "{text}").expect("the column is as wide as the longest key");
         cell
     }
 }
@@ -151,7 +157,7 @@ pub struct Key(Text<{ "shot:65535:65535:65535".len() }>);
 impl Key {
     /// The key of an entity that has reported itself.
     pub fn of(entity: Id) -> Self {
-        Self(Text::of(entity))
+        Self(Text::formatted(entity))
     }
 
     /// A reference, in which 0:0:0 is nobody.
@@ -162,7 +168,7 @@ impl Key {
     /// The key of a munition. One that is not an entity is known by its shot's event id.
     pub fn of_munition(munition: Id, event: Id) -> Self {
         match (munition.named(), event.named()) {
-            (None, Some(event)) => Self(Text::of(format_args!("shot:{event}"))),
+            (None, Some(event)) => Self(Text::formatted(format_args!("shot:{event}"))),
             _ => Self::reference(munition),
         }
     }

@@ -1,0 +1,100 @@
+"""The DIS source: a capture beside opendis, and a flood on loopback. Run as a module, it prints the figures."""
+
+import re
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from opendis.PduFactory import createPdu
+
+import heat_engine
+from benches.dis_workload import REPORTS_PER_SECOND, entity_states, write_capture
+from benches.rounds import interleaved, median_ratio
+from heat_engine.engine import Rows
+
+# opendis takes as long over each Entity State, so its rate is measured on this many of them.
+_OPENDIS_PDU_COUNT = 30_000
+_PDUS_PER_BURST = 100
+
+
+def against_opendis(entity_count: int, seconds: float, round_count: int) -> tuple[float, float]:
+    """How many times opendis's parsing rate a capture becomes a finished recording at, and our PDUs a second."""
+    times, pdus = entity_states(entity_count, seconds)
+    sample = pdus[:_OPENDIS_PDU_COUNT].tolist()
+
+    def parse() -> float:
+        started = time.perf_counter()
+        for pdu in sample:
+            createPdu(pdu)
+        return (time.perf_counter() - started) / len(sample)
+
+    def record() -> float:
+        output.unlink(missing_ok=True)
+        started = time.perf_counter()
+        summary = heat_engine.Recorder(heat_engine.source(capture), [heat_engine.output(output)]).run()
+        taken_seconds = time.perf_counter() - started
+        [session] = summary.sessions
+        # Two reports of an entity can fall in one tick, but only as the order of reports changes after first sight.
+        assert session.counts["PDUs of the exercise"] == len(pdus) <= session.entity_update_count + entity_count
+        return taken_seconds / len(pdus)
+
+    with TemporaryDirectory() as folder:
+        capture, output = Path(folder, "in.pcap"), Path(folder, "out.mcap")
+        write_capture(capture, times, pdus)
+        costs = interleaved({"opendis": parse, "ours": record}, round_count)
+    return median_ratio(costs["opendis"], costs["ours"]), 1 / median(costs["ours"])
+
+
+def _send(port: int, times: Rows, pdus: Rows) -> float:
+    """Sends each PDU in a datagram of its own, on time. Gives the rate that was reached."""
+    data, size = pdus.view("u1").data, pdus.itemsize
+    with socket.socket(type=socket.SOCK_DGRAM) as sender:
+        sender.connect(("127.0.0.1", port))
+        started = time.perf_counter()
+        for first in range(0, len(pdus), _PDUS_PER_BURST):
+            if (early_seconds := started + times[first] - time.perf_counter()) > 0:
+                time.sleep(early_seconds)
+            for at in range(first * size, min(first + _PDUS_PER_BURST, len(pdus)) * size, size):
+                sender.send(data[at : at + size])
+        return len(pdus) / (time.perf_counter() - started)
+
+
+def live(entity_count: int, seconds: float) -> dict[str, float]:
+    """Floods the real command. A PDU is missing if it was sent and the recording did not count it."""
+    times, pdus = entity_states(entity_count, seconds)
+    with TemporaryDirectory() as folder:
+        output = Path(folder, "out.mcap")
+        command = ["record", "dis://127.0.0.1:0", "-o", str(output), "--duration", str(seconds + 2)]
+        pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, "-m", "heat_engine", *command], text=True, **pipes) as recorder:
+            assert recorder.stderr
+            [port] = re.findall(r"listening for DIS at .*:(\d+)", recorder.stderr.readline())
+            sent_per_second = _send(int(port), times, pdus)
+            recorder.communicate()
+        info = heat_engine.read_info(output)
+    return {
+        "dis_live_pdus_per_second": sent_per_second,
+        "dis_live_pdus_missing": len(pdus) - info.counts["PDUs of the exercise"],
+        "dis_live_losses": sum(info.losses.values()),
+        "dis_live_entities": info.entities,
+    }
+
+
+def measure(tiny: bool) -> dict[str, float]:
+    figures = {}
+    pdu_count = 2000 if tiny else 1_000_000
+    for name, entity_count in {"100": 100, "1k": 1000, "10k": 10_000, "50k": 50_000}.items():
+        entity_count = entity_count // 50 if tiny else entity_count
+        seconds = min(pdu_count / entity_count / REPORTS_PER_SECOND, 10 if tiny else 1000)
+        ratio, rate = against_opendis(entity_count, seconds, 1 if tiny else 5)
+        figures |= {f"dis_capture_vs_opendis_{name}": ratio, f"dis_capture_pdus_per_second_{name}": rate}
+    return figures | (live(500, 0.5) if tiny else live(50_000, 20))
+
+
+if __name__ == "__main__":
+    for name, figure in measure(tiny="--tiny" in sys.argv).items():
+        print(f"{name:<36}{figure:>14,.1f}")

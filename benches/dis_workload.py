@@ -1,0 +1,85 @@
+"""A DIS exercise of any size. Every entity flies its own turn, so no two reports compress alike."""
+
+from pathlib import Path
+
+import numpy as np
+
+from heat_engine.engine import Rows
+
+REPORTS_PER_SECOND = 2
+_START_SECONDS = 1_700_000_000
+
+
+def _dtype(size_bytes: int, **fields: tuple[object, int]) -> np.dtype[np.void]:
+    formats, offsets = zip(*fields.values(), strict=True)
+    return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size_bytes})
+
+
+_ENTITY_STATE = _dtype(
+    144,
+    header=("4u1", 0),
+    length=(">u2", 8),
+    id=("(3,)>u2", 12),
+    force=("u1", 18),
+    type=("8u1", 20),
+    velocity=("(3,)>f4", 36),
+    position=("(3,)>f8", 48),
+    orientation=("(3,)>f4", 72),
+    appearance=(">u4", 84),
+    algorithm=("u1", 88),
+    acceleration=("(3,)>f4", 104),
+    angular_velocity=("(3,)>f4", 116),
+    character_set=("u1", 128),
+    marking=("S11", 129),
+)
+_PACKET = _dtype(
+    16 + 42 + 144,
+    record=("(4,)<u4", 0),
+    ether_type=(">u2", 28),
+    ip=("(5,)>u2", 30),
+    udp=("(3,)>u2", 50),
+    pdu=("V144", 58),
+)
+
+
+def entity_states(entity_count: int, seconds: float) -> tuple[Rows, Rows]:
+    """The time of each Entity State PDU and its bytes. Entities report by turns, in no order, twice a second."""
+    random = np.random.default_rng(1278)
+    count = round(entity_count * REPORTS_PER_SECOND * seconds)
+    times = np.arange(count) / (entity_count * REPORTS_PER_SECOND)
+    entity = np.resize(random.permutation(entity_count), count)
+    # Rows lie in order of first sight. Later reports come in another, or the cache would flatter the figures.
+    entity[:entity_count] = random.permutation(entity_count)[:count]
+    centres_m = np.array([-2_183_000, -4_683_000, 3_729_000]) + random.uniform(-1e4, 1e4, (entity_count, 3))
+    turn_rates = random.uniform(0.01, 0.1, (entity_count, 1))[entity]
+    phases = random.uniform(0, 2 * np.pi, (entity_count, 3))[entity] + turn_rates * times[:, None]
+    sines = np.sin(phases)
+
+    pdus = np.zeros(count, _ENTITY_STATE)
+    pdus["header"], pdus["length"], pdus["type"] = (7, 1, 1, 1), 144, (1, 2, 0, 225, 1, 3, 0, 0)
+    pdus["id"] = np.stack([np.ones(count), 1 + entity // 10_000, 1 + entity % 10_000], axis=1)
+    pdus["force"], pdus["algorithm"], pdus["character_set"] = 1 + entity % 2, 4, 1
+    pdus["marking"] = np.char.mod(b"Unit %d", np.arange(entity_count))[entity]
+    pdus["appearance"] = 1 << 22 | 1 << 13 | (random.random(count) < 0.01) << 14
+    pdus["position"] = centres_m[entity] + 2000 * sines
+    pdus["velocity"] = 2000 * turn_rates * np.cos(phases)
+    pdus["acceleration"] = -2000 * turn_rates**2 * sines
+    pdus["orientation"] = (phases % (2 * np.pi) - np.pi) * (1, 0.5, 1)
+    pdus["angular_velocity"] = turn_rates * sines
+    return times, pdus.view("V144")
+
+
+def write_capture(path: Path, times: Rows, pdus: Rows) -> None:
+    """A classic pcap with one PDU a packet."""
+    packets = np.zeros(len(pdus), _PACKET)
+    packets["record"][:, :2] = np.transpose(np.divmod(np.rint(times * 1e6) + _START_SECONDS * 1e6, 1e6))
+    packets["record"][:, 2:] = 42 + 144
+    packets["ether_type"], packets["ip"], packets["udp"] = (
+        0x800,
+        (0x4500, 28 + 144, 0, 0, 0x4011),
+        (3000, 3000, 8 + 144),
+    )
+    packets["pdu"] = pdus
+    with path.open("wb") as file:
+        file.write(np.array([0xA1B2C3D4, 4 << 16 | 2, 0, 0, 65_535, 1], "<u4").tobytes())
+        packets.tofile(file)
