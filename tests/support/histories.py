@@ -107,6 +107,8 @@ def random_cell(dtype, rng, odd_share):
         return rng.choice(FLOATS) if is_odd else rng.uniform(-100, 100)
     if dtype.kind == "b":
         return not is_odd
+    if dtype == np.int64 and not is_odd:
+        return 1_700_000_000_000 + rng.randrange(9)  # Mostly a time, as a template expects.
     if dtype.kind in "iu":
         limits = np.iinfo(dtype)
         return (

@@ -9,6 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from heat_engine.engine import units
 from heat_engine.engine.errors import LayoutError, UnitError
+from heat_engine.engine.limits import TEXT_LIMIT_BYTES
 from heat_engine.schema.reflection import unit_of
 
 Rows: TypeAlias = NDArray[Any]
@@ -67,7 +68,7 @@ def is_key_dtype(dtype: np.dtype[Any]) -> bool:
 def _is_supported(dtype: np.dtype[Any]) -> bool:
     if dtype.kind == "f":
         return dtype.isnative and dtype.itemsize in (4, 8)
-    return dtype.isnative and dtype.kind in "biuSU" and dtype.itemsize > 0
+    return dtype.isnative and dtype.kind in "biuSU" and 0 < dtype.itemsize <= TEXT_LIMIT_BYTES
 
 
 def resolve_path(table: str, column: str, message: Descriptor, dotted: str) -> FieldPath:
@@ -109,7 +110,9 @@ def check_column(table: str, message: Descriptor, column: Column) -> Filling:
 def _misfit(filling: Filling) -> str | None:
     column, dtype, field = filling.column, filling.dtype, filling.path[-1]
     if not _is_supported(dtype):
-        return f"type {dtype} is not supported: use a bool, an integer, f4, f8, or text of a fixed width"
+        return (
+            f"type {dtype} is not supported: use a bool, an integer, f4, f8, or text of 1 to {TEXT_LIMIT_BYTES} bytes"
+        )
     if column.unknown is not None and not (
         dtype.kind in "iu" and np.iinfo(dtype).min <= column.unknown <= np.iinfo(dtype).max
     ):

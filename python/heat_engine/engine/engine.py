@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from heat_engine.engine.core import Core, CoreEvents, Frame, MessageEvent, Tick
 from heat_engine.engine.errors import SnapshotError, UnknownEntityError
-from heat_engine.engine.layout import Layout, component_field, descriptor_of
+from heat_engine.engine.layout import Layout, check_size, component_field, descriptor_of
 from heat_engine.engine.python_core import PythonCore
 from heat_engine.engine.rust_core import RustCore
 from heat_engine.engine.snapshot import Event, Events, Snapshot, TickMode, TickTime
@@ -73,6 +73,7 @@ class Engine:
             name = descriptor_of(message).name
             if component_field(message).number in self._tabled_numbers:
                 raise SnapshotError(name, None, "it is declared as a table, so it cannot come as a message")
+            check_size(message)
             if not 0 <= row < count:
                 raise UnknownEntityError(name, "entity", f"a message names entity row {row}, but there are {count}")
 

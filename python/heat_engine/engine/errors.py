@@ -43,6 +43,10 @@ class DuplicateRowError(SnapshotError):
     """An entity has two rows of a component that occurs at most once."""
 
 
+class LimitError(SnapshotError):
+    """There are more entities or rows, or a larger message, than the engine takes."""
+
+
 class DuplicateKeyError(SnapshotError):
     """Entities share an id. `rows` holds every row but the first of each such id."""
 

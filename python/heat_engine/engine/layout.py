@@ -19,7 +19,8 @@ from heat_engine.engine.columns import (
     is_key_dtype,
     resolve_path,
 )
-from heat_engine.engine.errors import DtypeError, LayoutError
+from heat_engine.engine.errors import DtypeError, LayoutError, LimitError
+from heat_engine.engine.limits import ENTITY_LIMIT, MESSAGE_LIMIT_BYTES, ROW_LIMIT
 from heat_engine.schema.reflection import COMPONENT_FIELDS, PAYLOAD_FIELDS, repeats
 
 Dtypes = dict[str, np.dtype[Any]]
@@ -28,17 +29,24 @@ Dtypes = dict[str, np.dtype[Any]]
 class RowFormat:
     """The columns that the arrays of one table must have, and those they may have. Any others are ignored."""
 
-    def __init__(self, name: str, required: Dtypes, optional: Dtypes) -> None:
+    def __init__(self, name: str, required: Dtypes, optional: Dtypes, row_limit: int = ROW_LIMIT) -> None:
         self.name = name
         self.required = required
         self.optional = optional
+        self._row_limit = row_limit
+        self._last: tuple[object, tuple[int | None, ...]] = None, ()
         self._offsets = lru_cache(maxsize=8)(self._find_offsets)
 
     def offsets(self, rows: Rows) -> tuple[int | None, ...]:
         """Where in a row each required and then each optional column starts. Raises DtypeError on a misfit."""
         if not isinstance(rows, np.ndarray) or rows.ndim != 1 or rows.dtype.names is None or rows.dtype.hasobject:
             raise DtypeError(self.name, None, "expected a one-dimensional structured array that holds no objects")
-        return self._offsets(rows.dtype)
+        if len(rows) > self._row_limit:
+            raise LimitError(self.name, None, f"it has {len(rows):,} rows, and the limit is {self._row_limit:,}")
+        # Comparing two equal dtypes field by field takes microseconds, and most ticks bring the very same one.
+        if (last := self._last)[0] is not rows.dtype:
+            last = self._last = rows.dtype, self._offsets(rows.dtype)
+        return last[1]
 
     def _find_offsets(self, dtype: np.dtype[Any]) -> tuple[int | None, ...]:
         found: Mapping[str, Any] = dtype.fields or {}
@@ -208,6 +216,7 @@ class Layout:
             "entities",
             {"key": _key_dtype("entities", key), "name": name_dtype},
             {"interval_ns": np.dtype("i8"), "revision": np.dtype("u8"), "leaving": np.dtype(bool)},
+            ENTITY_LIMIT,
         )
 
     def entities(self, count: int, *optional_columns: str) -> Rows:
@@ -229,6 +238,11 @@ def component_field(component: type[Message] | Message) -> FieldDescriptor:
 def payload_field(payload: type[Message] | Message) -> FieldDescriptor:
     """The member of EntityDataEvent's oneof that holds this type."""
     return _oneof_member(PAYLOAD_FIELDS, descriptor_of(payload), "an event payload")
+
+
+def check_size(message: Message) -> None:
+    if message.ByteSize() > MESSAGE_LIMIT_BYTES:
+        raise LimitError(descriptor_of(message).name, None, f"it is larger than {MESSAGE_LIMIT_BYTES >> 20} MiB")
 
 
 def _oneof_member(members: Mapping[str, Any], message: Descriptor, role: str) -> FieldDescriptor:

@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 
 from heat_engine.engine.columns import Rows
 from heat_engine.engine.errors import SnapshotError
-from heat_engine.engine.layout import EventTable, Table, payload_field
+from heat_engine.engine.layout import EventTable, Table, check_size, payload_field
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class Event:
         # A bad event fails on the thread that made it, not in some later tick.
         if self.payload is not None:
             payload_field(self.payload)
+            check_size(self.payload)
         if not 0 <= self.verb < 2**31:
             raise SnapshotError("events", "verb", f"{self.verb} is not a TrackingEventType")
         if self.time_ns is not None and not -(2**63) <= self.time_ns < 2**63:

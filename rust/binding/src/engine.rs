@@ -18,6 +18,7 @@ import_exception!(heat_engine.engine.errors, DtypeError);
 import_exception!(heat_engine.engine.errors, UnknownEntityError);
 import_exception!(heat_engine.engine.errors, DuplicateRowError);
 import_exception!(heat_engine.engine.errors, DuplicateKeyError);
+import_exception!(heat_engine.engine.errors, LimitError);
 
 fn to_python(heat_core::Error { kind, table, column, problem }: heat_core::Error) -> PyErr {
     match kind {
@@ -26,6 +27,7 @@ fn to_python(heat_core::Error { kind, table, column, problem }: heat_core::Error
         ErrorKind::Dtype => DtypeError::new_err((table, column, problem)),
         ErrorKind::UnknownEntity => UnknownEntityError::new_err((table, column, problem)),
         ErrorKind::DuplicateRow => DuplicateRowError::new_err((table, column, problem)),
+        ErrorKind::Limit => LimitError::new_err((table, column, problem)),
         ErrorKind::DuplicateKey { rows } => DuplicateKeyError::new_err((table, column, problem, rows)),
     }
 }

@@ -27,6 +27,8 @@ pub enum ErrorKind {
     UnknownEntity,
     /// An entity has two rows of a component that occurs at most once.
     DuplicateRow,
+    /// An entity has more rows than [`crate::LIST_LIMIT`].
+    Limit,
     /// Entities share an id.
     DuplicateKey {
         /// Every row but the first of each such id.

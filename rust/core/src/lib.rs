@@ -36,5 +36,5 @@ pub use events::{Event, Events};
 pub use frame::Frame;
 pub use id::{entity_id, fnv1a};
 pub use layout::{Column, Constant, Input, Layout, Table};
-pub use rows::Rows;
+pub use rows::{LIST_LIMIT, Rows};
 pub use tally::{MalformedFrame, Tally};

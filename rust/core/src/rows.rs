@@ -6,6 +6,9 @@ use crate::cell::{CellType, bytes};
 use crate::error::{ErrorKind, Result};
 use crate::layout::Input;
 
+/// The most rows that one entity may have in one table.
+pub const LIST_LIMIT: u32 = 65_535;
+
 const ABSENT: usize = usize::MAX;
 
 /// The rows of one table in one tick, borrowed from the source.
@@ -204,9 +207,12 @@ impl RowIndex {
                 return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
             }
             self.starts[entity] += 1;
-            if !many && self.starts[entity] > 1 {
-                let problem = format!("entity row {entity} has this component twice");
-                return Err(ErrorKind::DuplicateRow.at(table, "entity", problem));
+            if self.starts[entity] > if many { LIST_LIMIT } else { 1 } {
+                let (kind, problem) = match many {
+                    true => (ErrorKind::Limit, format!("entity row {entity} has more than {LIST_LIMIT} rows")),
+                    false => (ErrorKind::DuplicateRow, format!("entity row {entity} has this component twice")),
+                };
+                return Err(kind.at(table, "entity", problem));
             }
         }
         let mut end = 0;

@@ -5,13 +5,15 @@
 
 use std::ops::Range;
 
+use prost::encoding::encoded_len_varint;
+
 use crate::block::{BLOCK_LEN, Block, Holders, Mask, as_run, places};
 use crate::cell::{CellType, Float};
 use crate::leaf::{Leaf, Route, Scalar, Value};
 use crate::plan::Step;
 use crate::prefetch::prefetch;
 use crate::rows::Rows;
-use crate::wire::{Key, Put};
+use crate::wire::{Key, Put, write_varint};
 
 #[derive(Debug)]
 pub struct Template {
@@ -22,7 +24,7 @@ pub struct Template {
 
 #[derive(Debug, Default)]
 struct Shape {
-    /// The field with every value known, and every varint in one byte.
+    /// The field with every value known, and every varint of its usual size.
     bytes: Vec<u8>,
     /// Where in those bytes each value goes.
     holes: Vec<(usize, Leaf)>,
@@ -49,10 +51,9 @@ impl Shape {
     fn add_hole(&mut self, leaf: &Leaf) -> Option<()> {
         let size_bytes = match (leaf.route, leaf.scalar) {
             (Route::Id | Route::Text, _) => return None,
-            (Route::Integer, _) if leaf.cell.size_bytes() == 8 => return None,
             (_, Scalar::Double) => 8,
             (_, Scalar::Float) => 4,
-            _ => 1,
+            _ => usual_varint_bytes(leaf),
         };
         self.bytes.put_key(leaf.key);
         self.holes.push((self.bytes.len(), *leaf));
@@ -131,12 +132,19 @@ impl Template {
             match leaf.value(leaf.columns(rows), rows.row(row as usize).bytes) {
                 Some(Value::Double(value)) => copy[at..at + 8].copy_from_slice(&value.to_le_bytes()),
                 Some(Value::Float(value)) => copy[at..at + 4].copy_from_slice(&value.to_le_bytes()),
-                Some(Value::Varint(value)) if value < 0x80 => copy[at] = value as u8,
+                Some(Value::Varint(value)) if encoded_len_varint(value) == usual_varint_bytes(leaf) => {
+                    write_varint(value, copy, at);
+                }
                 _ => misfits |= 1 << place,
             }
         }
         misfits
     }
+}
+
+/// A 64-bit integer is taken for a time in milliseconds, which has six bytes from 1971 to 2109.
+fn usual_varint_bytes(leaf: &Leaf) -> usize {
+    if (leaf.route, leaf.cell) == (Route::Integer, CellType::I64) { 6 } else { 1 }
 }
 
 /// How many holes from the first on, up to three, are floats of one kind that are neighbours in row and copy alike.

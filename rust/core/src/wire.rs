@@ -61,7 +61,7 @@ impl Key {
 }
 
 #[inline]
-fn write_varint(mut value: u64, out: &mut [u8], mut at: usize) -> usize {
+pub fn write_varint(mut value: u64, out: &mut [u8], mut at: usize) -> usize {
     while value >= 0x80 {
         out[at] = value as u8 | 0x80;
         value >>= 7;

@@ -1,15 +1,16 @@
 """Cadence, the change gate, removals and keyframes."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from google.protobuf.message import Message
 
 from heat_engine.engine.core import Frame, Tick
-from heat_engine.engine.errors import DuplicateKeyError, DuplicateRowError, UnknownEntityError
+from heat_engine.engine.errors import DuplicateKeyError, DuplicateRowError, LimitError, UnknownEntityError
 from heat_engine.engine.ids import entity_id
 from heat_engine.engine.layout import Layout, component_field, descriptor_of
+from heat_engine.engine.limits import LIST_LIMIT
 from heat_engine.engine.python_core.cells import Row, fill, read_rows
 from heat_engine.engine.python_core.events import add_event, in_order, stamp
 from heat_engine.engine.snapshot import TickMode
@@ -109,24 +110,22 @@ class PythonCore:
         for table in self._layout.tables:
             if table not in tick.tables:
                 continue
-            seen: set[int] = set()
+            row_counts: Counter[int] = Counter()
             for number, row in enumerate(read_rows(table.format, tick.tables[table])):
                 entity = row.get("entity", number)
                 if entity >= count:
                     problem = f"row {number} names entity row {entity}, but there are {count}"
                     raise UnknownEntityError(table.name, "entity", problem)
-                if entity in seen and not table.many_per_entity:
-                    raise _duplicate_row(table.name, entity)
-                seen.add(entity)
+                row_counts[entity] += 1
+                _check_row_count(table.name, entity, row_counts[entity], many=table.many_per_entity)
                 instances = built[entity][table.component_field.number]
                 if not instances or (table.many_per_entity and table.list_field is None):
                     instances.append(getattr(Component(), table.component_field.name))
                 fill(instances[-1], table, row)
         for entity, message in tick.messages:
             instances = built[entity][component_field(message).number]
-            if instances and not repeats(descriptor_of(message)):
-                raise _duplicate_row(descriptor_of(message).name, entity)
             instances.append(message)
+            _check_row_count(descriptor_of(message).name, entity, len(instances), many=repeats(descriptor_of(message)))
         return [_serialize(messages) for messages in built]
 
     def _finish(self, frame: SimulationFrame, *, is_keyframe: bool, event_count: int) -> Frame:
@@ -155,8 +154,11 @@ def _unique_ids(rows: list[Row]) -> list[int]:
     return ids
 
 
-def _duplicate_row(table: str, entity: int) -> DuplicateRowError:
-    return DuplicateRowError(table, "entity", f"entity row {entity} has this component twice")
+def _check_row_count(table: str, entity: int, count: int, *, many: bool) -> None:
+    if count > 1 and not many:
+        raise DuplicateRowError(table, "entity", f"entity row {entity} has this component twice")
+    if count > LIST_LIMIT:
+        raise LimitError(table, "entity", f"entity row {entity} has more than {LIST_LIMIT} rows")
 
 
 def _serialize(messages: dict[int, list[Message]]) -> Components:
