@@ -198,5 +198,5 @@ def test_progress_follows_the_file(tmp_path):
             heat_engine.source(tmp_path / "in.pcap"), [heat_engine.output(tmp_path / f"{seconds}.mcap")]
         )
         recorder.run(duration_seconds=seconds)
-        progress.append(recorder.progress)
+        progress.append(recorder.source_status.progress)
     assert progress == [pytest.approx(0.5, abs=0.03), 1]

@@ -3,9 +3,9 @@
 from heat_engine.capture.clock import Clock, SystemClock, VirtualClock
 from heat_engine.capture.journal import Journal
 from heat_engine.capture.lifecycle import MissionState, SessionState
-from heat_engine.capture.recorder import Recorder, Summary
-from heat_engine.capture.session import SessionSummary
+from heat_engine.capture.recorder import Recorder
 from heat_engine.capture.source import Source, Status
+from heat_engine.capture.summary import SessionSummary, Summary
 from heat_engine.capture.transport import SessionInfo, Transport
 
 __all__ = [

@@ -77,13 +77,17 @@ class Journal:
             self._notes.clear()
         return notes
 
+    def facts(self) -> dict[str, str]:
+        with self._lock:
+            return dict(self._facts)
+
     def restate_facts(self) -> None:
         """Notes each standing fact for a session that has just opened."""
         with self._lock:
             waiting = {(note.kind, note.text) for note in self._notes}
-            facts = [fact for fact in self._facts.items() if fact not in waiting]
-        for kind, text in facts:
-            self.note(kind, text)
+        for kind, text in self.facts().items():
+            if (kind, text) not in waiting:
+                self.note(kind, text)
 
     def counters(self) -> tuple[dict[str, int], dict[str, int]]:
         """The counts and the losses of this session."""

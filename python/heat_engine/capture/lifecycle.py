@@ -32,6 +32,7 @@ class Command(Enum):
     START = auto()
     PAUSE = auto()
     STOP = auto()
+    SPLIT = auto()
 
 
 class Step(Enum):
@@ -42,6 +43,7 @@ class Step(Enum):
     SUSPEND = auto()
     DRAIN = auto()
     """Publishes only what happened during the pause: events, arrivals and departures."""
+    SPLIT = auto()
     CLOSE = auto()
 
 
@@ -57,4 +59,6 @@ STEPS: dict[tuple[SessionState, Command], tuple[Step, ...]] = {
     (SessionState.RUNNING, Command.PAUSE): (Step.FINAL_TICK, Step.SUSPEND),
     (SessionState.RUNNING, Command.STOP): (Step.FINAL_TICK, Step.CLOSE),
     (SessionState.PAUSED, Command.STOP): (Step.DRAIN, Step.CLOSE),
+    (SessionState.RUNNING, Command.SPLIT): (Step.SPLIT,),
+    (SessionState.PAUSED, Command.SPLIT): (Step.SPLIT,),
 }

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from heat_engine.capture.journal import Journal
 from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import Frame
 from heat_engine.errors import OutputError
@@ -14,6 +13,7 @@ from heat_engine.errors import OutputError
 class _Output:
     transport: Transport
     location: str = ""
+    part: int = 1
     has_gap: bool = False
     """It has missed a frame, so it takes no more until it has had a keyframe."""
 
@@ -21,21 +21,21 @@ class _Output:
 class Outputs:
     """The first output sets the pace. Any other that overflows drops frames, and resumes at a keyframe."""
 
-    def __init__(self, transports: Sequence[Transport], session: SessionInfo, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, transports: Sequence[Transport], session: SessionInfo) -> None:
+        self._journal = session.journal
+        self._is_overdue = session.is_overdue
         self._limit_bytes = session.settings.queue_megabytes << 20
         self._is_real_time = session.is_real_time
         self._all = [_Output(transport) for transport in transports]
         self._working = list(self._all)
+        self.locations: list[str] = []
+        """Of every file so far."""
 
         def open_one(output: _Output) -> None:
             output.location = output.transport.open(session)
+            self.locations.append(output.location)
 
         self._for_each(open_one)
-
-    @property
-    def locations(self) -> list[str]:
-        return [output.location for output in self._all if output.location]
 
     @property
     def written_bytes(self) -> int:
@@ -49,11 +49,29 @@ class Outputs:
         except OutputError:
             return 0
 
+    def ask_for_split(self) -> None:
+        self._for_each(lambda output: output.transport.ask_for_split())
+
+    def split_if_ready(self, time_ns: int, open_part: Callable[[Transport, int], None]) -> None:
+        """`open_part` gives an output that has moved on to another file all that makes that file stand alone."""
+
+        def split(output: _Output) -> None:
+            if location := output.transport.split_if_ready(time_ns):
+                output.location, output.part, output.has_gap = location, output.part + 1, False
+                self.locations.append(location)
+                open_part(output.transport, output.part)
+                if self._is_real_time:
+                    self._journal.inform(f"recording to {location}")
+
+        self._for_each(split)
+
     def make_room(self, keyframe: Callable[[], Frame]) -> bool:
         """Readies the outputs for the next frame, and says whether the first has room for a whole one."""
 
         def ready(output: _Output) -> None:
             while not self._is_real_time and output.transport.queued_bytes >= self._limit_bytes:
+                if self._is_overdue():
+                    break
                 output.transport.wait_for_room(self._limit_bytes)
             if output.has_gap and output.transport.queued_bytes < self._limit_bytes // 2:
                 output.transport.write(keyframe())
@@ -82,7 +100,13 @@ class Outputs:
         self._for_each(lambda output: output.transport.write_record(name, fields))
 
     def close(self) -> None:
-        self._for_each(lambda output: output.transport.close())
+        def close_one(output: _Output) -> None:
+            if (frame_count := output.transport.close()) is not None:
+                self._journal.warn(f"gave up waiting for {output.location}, which is left incomplete")
+                self._journal.lose(f"frames still queued for {output.location}", frame_count)
+                self._journal.lose("outputs that did not close in time")
+
+        self._for_each(close_one)
         self._working = []
 
     def _for_each(self, action: Callable[[_Output], None]) -> None:

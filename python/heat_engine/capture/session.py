@@ -1,74 +1,51 @@
 """One capture session: an engine, its outputs, and all that goes into one recording."""
 
 import json
-import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from heat_engine import file_format
 from heat_engine.capture.clock import NS_PER_SECOND, SimulationTime
-from heat_engine.capture.journal import Journal
 from heat_engine.capture.outputs import Outputs
 from heat_engine.capture.source import Source
+from heat_engine.capture.summary import SessionSummary
 from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import CoreName, DuplicateKeyError, Engine, Event, Events, Frame, Snapshot, TickMode, TickTime
-from heat_engine.settings import Settings
+from heat_engine.file_format import Note
 
 KEYFRAME_INTERVAL_NS = 10 * NS_PER_SECOND
-_COUNTERS_INTERVAL_NS = NS_PER_SECOND // 2
-
-
-@dataclass
-class SessionSummary:
-    """What one capture session has recorded."""
-
-    locations: list[str]
-    start_time_ns: int
-    duration_seconds: float = 0
-    frame_count: int = 0
-    event_count: int = 0
-    entity_update_count: int = 0
-    peak_entity_count: int = 0
-    """The most that were live at once."""
-    written_bytes: int = 0
-    counts: dict[str, int] = field(default_factory=dict)
-    losses: dict[str, int] = field(default_factory=dict)
+_COUNTERS_INTERVAL_NS = NS_PER_SECOND // 4  # Twice for each sync to disk, so that every sync has fresh ones.
 
 
 class CaptureSession:
     def __init__(
-        self,
-        source: Source,
-        transports: Sequence[Transport],
-        journal: Journal,
-        settings: Settings,
-        *,
-        core: CoreName,
-        mission: str,
-        start_time_ns: int,
-        is_real_time: bool,
+        self, info: SessionInfo, source: Source, transports: Sequence[Transport], *, core: CoreName, mission: str
     ) -> None:
-        info = SessionInfo(str(uuid.uuid4()), start_time_ns, settings, is_real_time)
-        self._journal = journal
-        self._origin = {"station": settings.station, "session_id": info.id}
+        self._journal = info.journal
+        self._origin = {"station": info.settings.station, "session_id": info.id}
         """Every record says whose it is, so that it can stand in a file beside those of other sessions."""
-        self._engine = Engine(source.layout, core=core, start_time_ns=start_time_ns)
-        self._outputs = Outputs(transports, info, journal)
-        self.summary = SessionSummary(self._outputs.locations, start_time_ns)
-        self._outputs.write_record(file_format.HEADER_RECORD, self._origin | _header(info, source.name, mission))
-        self._keyframe_sequence = self._sequence = 0
-        self._next_keyframe_ns = start_time_ns + KEYFRAME_INTERVAL_NS
-        self._next_counters_ns = start_time_ns
+        self._header = self._origin | _header(info, source.name, mission)
+        self._engine = Engine(source.layout, core=core, start_time_ns=info.start_time_ns)
+        self._outputs = Outputs(transports, info)
+        self.summary = SessionSummary(self._outputs.locations, info.start_time_ns)
+        self._keyframe_sequence = 0
+        self._next_keyframe_ns = info.start_time_ns + KEYFRAME_INTERVAL_NS
+        self._next_counters_ns = self._now_ns = info.start_time_ns
         self._stored_counters: dict[str, str] = {}
+        self._outputs.write_record(file_format.HEADER_RECORD, self._header | {"part": "1"})
         self._outputs.write(self._engine.keyframe())
-        journal.restate_facts()
+        self._journal.restate_facts()
 
     def tick(self, snapshot: Snapshot, time: TickTime, simulation_time: SimulationTime, mode: TickMode) -> None:
+        self._now_ns = time.time_ns
+        if mode is TickMode.NORMAL:
+            self._outputs.split_if_ready(time.time_ns, self._open_part)
         has_room = self._outputs.make_room(self._engine.keyframe)
         if mode is TickMode.NORMAL and not has_room:
             mode = TickMode.SHED
+            self.summary.shed_tick_count += 1
             self._journal.lose("ticks shed because the output was behind")
         if snapshot.events:
             snapshot = replace(snapshot, events=[_with_simulation_time(e, simulation_time) for e in snapshot.events])
@@ -78,20 +55,33 @@ class CaptureSession:
         if has_room:
             self._write_keyframe_if_due(time.time_ns)
 
+    def split(self) -> None:
+        self._outputs.ask_for_split()
+
     def store_journal(self, now_ns: int) -> None:
         self._store_notes()
         if now_ns >= self._next_counters_ns:
             self._next_counters_ns = now_ns + _COUNTERS_INTERVAL_NS
-            self._store_counters(*self._journal.counters())
+            self._store_counters()
             self._measure(now_ns)
 
     def close(self, now_ns: int) -> None:
-        summary = self.summary
-        self._store_notes()
-        summary.counts, summary.losses = self._journal.end_session()
-        self._store_counters(summary.counts, summary.losses)
-        self._outputs.close()
-        self._measure(now_ns)
+        try:
+            self._store_notes()
+            self._store_counters()
+            self._outputs.close()
+        finally:
+            self.summary.counts, self.summary.losses = self._journal.end_session()
+            self._journal.take_notes()  # What is said of closing has no file to go to, and is not the next one's.
+            self._measure(now_ns)
+
+    def _open_part(self, transport: Transport, part: int) -> None:
+        transport.write_record(file_format.HEADER_RECORD, self._header | {"part": str(part)})
+        transport.write(self._engine.keyframe())
+        for kind, text in self._journal.facts().items():
+            transport.write_record(file_format.NOTE_RECORD, self._note_fields(Note(self._now_ns, kind, text)))
+        if self._stored_counters:
+            transport.write_record(file_format.COUNTERS_RECORD, self._origin | self._stored_counters)
 
     def _encode(self, snapshot: Snapshot, time: TickTime, mode: TickMode) -> Frame | None:
         try:
@@ -102,30 +92,35 @@ class CaptureSession:
 
     def _count(self, frame: Frame) -> None:
         summary = self.summary
-        self._sequence = summary.frame_count = frame.sequence
+        summary.frame_count = frame.sequence
         summary.event_count += frame.event_count
         summary.entity_update_count += frame.entity_count
         summary.peak_entity_count = max(summary.peak_entity_count, self._engine.entity_count, frame.entity_count)
 
     def _measure(self, now_ns: int) -> None:
         self.summary.duration_seconds = (now_ns - self.summary.start_time_ns) / NS_PER_SECOND
+        self.summary.entity_count = self._engine.entity_count
+        self.summary.queued_bytes = self._outputs.queued_bytes
         self.summary.written_bytes = self._outputs.written_bytes
 
     def _write_keyframe_if_due(self, now_ns: int) -> None:
-        if now_ns < self._next_keyframe_ns or self._sequence == self._keyframe_sequence:
+        if now_ns < self._next_keyframe_ns or self.summary.frame_count == self._keyframe_sequence:
             return
         self._outputs.write(self._engine.keyframe())
-        self._keyframe_sequence = self._sequence
+        self._keyframe_sequence = self.summary.frame_count
         self._next_keyframe_ns = (
             now_ns + KEYFRAME_INTERVAL_NS - (now_ns - self._next_keyframe_ns) % KEYFRAME_INTERVAL_NS
         )
 
     def _store_notes(self) -> None:
         for note in self._journal.take_notes():
-            fields = {"time_ns": str(note.time_ns), "kind": note.kind, "text": note.text}
-            self._outputs.write_record(file_format.NOTE_RECORD, self._origin | fields)
+            self._outputs.write_record(file_format.NOTE_RECORD, self._note_fields(note))
 
-    def _store_counters(self, counts: dict[str, int], losses: dict[str, int]) -> None:
+    def _note_fields(self, note: Note) -> dict[str, str]:
+        return self._origin | {"time_ns": str(note.time_ns), "kind": note.kind, "text": note.text}
+
+    def _store_counters(self) -> None:
+        counts, losses = self._journal.counters()
         fields = {file_format.COUNT_PREFIX + what: str(count) for what, count in counts.items()}
         fields |= {file_format.LOSS_PREFIX + what: str(count) for what, count in losses.items()}
         if fields != self._stored_counters:

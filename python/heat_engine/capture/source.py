@@ -55,6 +55,9 @@ class Source(ABC):
     def sample(self, time: TickTime) -> Snapshot:
         """The present state, and the events since the last sample. Its arrays are not kept beyond the tick."""
 
+    def set_user(self, user: str | None) -> None:  # noqa: B027
+        """The operator is now this GUID, or nobody. It may come from any thread."""
+
     def end_session(self) -> None:  # noqa: B027
         """The session's last tick is done. What the journal is told now still gets into its recording."""
 

@@ -1,9 +1,10 @@
 """What a recorder needs of an output."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from heat_engine.capture.journal import Journal
 from heat_engine.engine import Frame
 from heat_engine.settings import Settings
 
@@ -16,6 +17,9 @@ class SessionInfo:
     start_time_ns: int
     settings: Settings
     is_real_time: bool
+    journal: Journal
+    is_overdue: Callable[[], bool]
+    """Whether the recorder has been told to finish, and its time to do so is up."""
 
 
 class Transport(ABC):
@@ -52,6 +56,13 @@ class Transport(ABC):
     def wait_for_room(self, limit_bytes: int) -> None:  # noqa: B027
         """Waits a moment for `queued_bytes` to fall below the limit."""
 
+    def ask_for_split(self) -> None:  # noqa: B027
+        """The recording should go on in another file, if it is kept in files."""
+
+    def split_if_ready(self, time_ns: int) -> str | None:
+        """Between two ticks: moves on to the next file if it is time and that is ready, and says where."""
+        return None
+
     @abstractmethod
-    def close(self) -> None:
-        """Drains the queue and completes the recording."""
+    def close(self) -> int | None:
+        """Drains the queue and completes the recording. If overdue it gives up, and says how many frames are left."""

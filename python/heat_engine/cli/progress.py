@@ -25,7 +25,12 @@ def showing_progress(recorder: Recorder) -> Iterator[None]:
         with Progress(console=Console(stderr=True), auto_refresh=False, transient=True) as bar:
             task = bar.add_task("reading", total=1, visible=False)
             while not done.wait(_REFRESH_SECONDS):
-                bar.update(task, completed=recorder.progress, visible=recorder.progress is not None, refresh=True)
+                bar.update(
+                    task,
+                    completed=recorder.source_status.progress,
+                    visible=recorder.source_status.progress is not None,
+                    refresh=True,
+                )
 
     thread = threading.Thread(target=show, name="heat-progress")
     thread.start()

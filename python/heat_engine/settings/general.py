@@ -72,6 +72,15 @@ class GeneralSettings(SettingsGroup):
     queue_megabytes: int = Field(default=256, ge=4, le=65_536)
     """How much may wait for each output before ticks are shed. As much again is kept in reserve for events."""
 
+    split_megabytes: float = Field(default=0, ge=0, le=1e9)
+    """Go on in another file when one has about this size. 0 is never."""
+
+    split_minutes: float = Field(default=0, ge=0, le=1e9)
+    """Go on in another file when one covers this much time. 0 is never."""
+
+    shutdown_seconds: float = Field(default=10, gt=0, le=3600)
+    """After Ctrl-C or the like, how long an output may take to drain before the rest is given up and counted."""
+
     @field_validator("user", mode="before")
     @classmethod
     def _canonical_user(cls, user: object) -> str | None:

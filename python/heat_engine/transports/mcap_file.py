@@ -1,47 +1,41 @@
-"""Records to MCAP files. Compressing, writing and syncing happen on native threads."""
+"""Records to MCAP files: one for each capture session, or several if it is split."""
 
 import os
 import tempfile
+import threading
 from collections.abc import Mapping
-from importlib.metadata import version
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from pathlib import Path
-from types import TracebackType
 
-from heat_engine import _native, file_format
 from heat_engine.capture import SessionInfo, Transport
+from heat_engine.capture.clock import NS_PER_SECOND
 from heat_engine.engine import Frame
 from heat_engine.errors import OutputError
-from heat_engine.schema import SimulationFrame
-from heat_engine.schema.reflection import descriptor_set
-from heat_engine.transports.naming import SUFFIX, numbered, session_file_name
+from heat_engine.transports import disk_space
+from heat_engine.transports.naming import SUFFIX, part_path, session_file_name
+from heat_engine.transports.part import WAIT_MS, Faults, Part
 
-_TOPICS = (file_format.FRAMES_TOPIC, file_format.KEYFRAMES_TOPIC)
-_WAIT_MS = 100
-
-# A backlog of this share of the queue makes the writer trade file size for speed.
-_HURRY_SHARE = 1 / 8
+_RETRY_SPLIT_NS = 60 * NS_PER_SECOND
 
 
 class McapFile(Transport):
-    """Writes each capture session to a file of its own.
+    """Given a file, later sessions get numbered names beside it. Only that file is ever replaced, with `overwrite`.
 
-    Given a file, later sessions get numbered names beside it. Given a folder, which is any path that is one already or
-    that has no suffix, each is named by station and start. Only the named file is ever replaced, with `overwrite`.
+    Given a folder, which is any path that is one already or that has no suffix, each is named by station and start.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         self._path = Path(path)
         self._is_folder = self._path.is_dir() or not self._path.suffix or os.fspath(path).endswith(("/", os.sep))
-        self._overwrite = overwrite
-        self._has_opened = False
-        self._writer: _native.Writer | None = None
-        self._faults = _Faults(self._path)
+        self._overwrite = overwrite and not self._is_folder
+        self._files: _SessionFiles | None = None
 
     def check(self) -> None:
         path = self._path
         if not self._is_folder and path.suffix.lower() != SUFFIX:
             raise OutputError(f"cannot write {path}: a recording's name ends in {SUFFIX}")
-        with self._faults:
+        with Faults(path):
             if not self._is_folder and path.exists():
                 if not self._overwrite:
                     raise OutputError(f"{path} already exists: choose another name, or replace it with --force")
@@ -50,66 +44,121 @@ class McapFile(Transport):
                 tempfile.TemporaryFile(dir=path if path.exists() else path.parent).close()
 
     def open(self, session: SessionInfo) -> str:
-        settings, path = session.settings, self._path
-        is_named_file = not (self._is_folder or self._has_opened)
-        overwrite = self._overwrite and is_named_file
-        with self._faults:
-            if self._is_folder:
+        path, self._files = self._path, None
+        if self._is_folder:
+            with Faults(path):
                 path.mkdir(exist_ok=True)
-                path /= session_file_name(settings.station, session.start_time_ns)
-            # Even the named file may have appeared since the check, and the exercise must be recorded all the same.
-            path = next(name for name in numbered(path) if overwrite or not name.exists())
-        library = f"heat-engine {version('heat-engine')}"
-        contents = (library, SimulationFrame.DESCRIPTOR.full_name, descriptor_set())
-        hurry_above_bytes = int((settings.queue_megabytes << 20) * _HURRY_SHARE) if session.is_real_time else None
-        self._faults = _Faults(path)
-        with self._faults:
-            self._writer = _native.Writer(path, contents, overwrite, settings.compression, hurry_above_bytes)
-            for channel, topic in enumerate(_TOPICS):
-                self._writer.write_channel(channel, topic, {"station": settings.station})
-        self._has_opened = True
-        return str(path)
+            path /= session_file_name(session.settings.station, session.start_time_ns)
+        self._files = _SessionFiles(Part(path, session, overwrite=self._overwrite), session)
+        self._overwrite = False
+        return str(self._files.current.path)
+
+    @property
+    def _open(self) -> "_SessionFiles":
+        assert self._files
+        return self._files
 
     def write(self, frame: Frame) -> None:
-        assert self._writer
-        with self._faults:
-            self._writer.write(int(frame.is_keyframe), frame.sequence, frame.time_ns, frame)
+        self._open.current.write(frame)
 
     def write_record(self, name: str, fields: Mapping[str, str]) -> None:
-        assert self._writer
-        # A file name that is not valid text may be among the values.
-        valid = {key: value.encode(errors="replace").decode() for key, value in fields.items()}
-        with self._faults:
-            self._writer.write_metadata(name, valid)
+        self._open.current.write_record(name, fields)
 
     @property
     def queued_bytes(self) -> int:
-        with self._faults:
-            return self._writer.queued_bytes if self._writer else 0
+        return sum(part.queued_bytes for part in self._open.unfinished)
 
     @property
     def written_bytes(self) -> int:
-        return self._writer.file_bytes if self._writer else 0
+        return self._files.written_bytes() if self._files else 0
 
     def wait_for_room(self, limit_bytes: int) -> None:
-        assert self._writer
-        self._writer.wait_for_room(limit_bytes, _WAIT_MS)
+        oldest = next((part for part in self._open.unfinished if part.queued_bytes), self._open.current)
+        oldest.wait_for_room(oldest.queued_bytes)
 
-    def close(self) -> None:
-        if self._writer:
-            with self._faults:
-                self._writer.close()
+    def ask_for_split(self) -> None:
+        self._open.is_split_asked = True
+
+    def split_if_ready(self, time_ns: int) -> str | None:
+        return str(self._open.current.path) if self._open.split_if_ready(time_ns) else None
+
+    def close(self) -> int | None:
+        return self._files.close() if self._files else None
 
 
-class _Faults:
-    """Turns what the system says of a file into an OutputError that names it."""
+class _SessionFiles:
+    """The next file is opened on another thread while frames still go to this one, and the last closes by itself."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, first: Part, session: SessionInfo) -> None:
+        self.current = first
+        self.unfinished = [first]
+        self.is_split_asked = False
+        self._session = session
+        self._first_path = first.path
+        self._part_count = 1
+        self._finished_bytes = 0
+        self._started_ns = self._no_split_before_ns = session.start_time_ns
+        self._next: Future[Part] | None = None
+        self._done_watching = None
+        if session.is_real_time:
+            self._done_watching = disk_space.watch(first.path.resolve().parent, self.written_bytes, session.journal)
 
-    def __enter__(self) -> None:
-        pass
+    def written_bytes(self) -> int:
+        return self._finished_bytes + sum(part.written_bytes for part in tuple(self.unfinished))
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if isinstance(error, OSError):
-            raise OutputError(f"cannot write {self._path}: {error.strerror or error}") from None
+    def split_if_ready(self, time_ns: int) -> bool:
+        while len(self.unfinished) > 1 and self.unfinished[0].close_within(0):
+            self._finished_bytes += self.unfinished.pop(0).written_bytes
+        if self._next is None and self._is_split_due(time_ns):
+            self._next = self._open_next()
+        if self._next is None or (self._session.is_real_time and not self._next.done()):
+            return False
+        opening, self._next, self.is_split_asked = self._next, None, False
+        try:
+            part = opening.result()
+        except OutputError as error:
+            self._session.journal.warn(f"{error}; going on in {self.current.path}")
+            self._no_split_before_ns = time_ns + _RETRY_SPLIT_NS
+            return False
+        self.current.close_within(0)
+        self.current, self._started_ns = part, time_ns
+        self.unfinished.append(part)
+        self._part_count += 1
+        return True
+
+    def _is_split_due(self, time_ns: int) -> bool:
+        megabytes, minutes = self._session.settings.split_megabytes, self._session.settings.split_minutes
+        is_large = megabytes > 0 and self.current.expected_bytes >= megabytes * 1e6
+        is_long = minutes > 0 and time_ns - self._started_ns >= round(minutes * 60 * NS_PER_SECOND)
+        may_split = self.current.has_frames and time_ns >= self._no_split_before_ns
+        return self.is_split_asked or (may_split and (is_large or is_long))
+
+    def _open_next(self) -> Future[Part]:
+        opening: Future[Part] = Future()
+
+        def open_part() -> None:
+            try:
+                opening.set_result(Part(part_path(self._first_path, self._part_count + 1), self._session))
+            except Exception as error:
+                opening.set_exception(error)
+
+        # Not a pool's thread, which a disk that hangs would keep the process from ending with.
+        threading.Thread(target=open_part, name="heat-next-file", daemon=True).start()
+        return opening
+
+    def close(self) -> int | None:
+        if self._done_watching:
+            self._done_watching.set()
+        self.current.close_within(0)
+        self._discard_next()
+        while not all(part.close_within(WAIT_MS) for part in self.unfinished):
+            if self._session.is_overdue():
+                return sum(part.queued_count for part in self.unfinished)
+        return None
+
+    def _discard_next(self) -> None:
+        opening, self._next = self._next, None
+        if opening and wait([opening], timeout=1).done:
+            with suppress(OutputError, OSError):
+                opening.result().close_within(10 * WAIT_MS)
+                opening.result().path.unlink()

@@ -23,3 +23,8 @@ def session_file_name(station: str, start_time_ns: int) -> str:
     start = datetime.fromtimestamp(start_time_ns // NS_PER_SECOND, UTC)
     safe_station = re.sub(r"[^\w-]+", "_", station)
     return f"{safe_station}_{start:%Y%m%dT%H%M%SZ}{SUFFIX}"
+
+
+def part_path(first: Path, part: int) -> Path:
+    """Where a split session goes on: run.mcap, run.part2.mcap, run.part3.mcap."""
+    return first.with_name(f"{first.stem}.part{part}{first.suffix}")

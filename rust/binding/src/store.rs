@@ -66,6 +66,15 @@ impl Writer {
         py.detach(|| self.0.wait_for_room(limit_bytes, Duration::from_millis(timeout_ms)));
     }
 
+    #[getter]
+    fn queued_count(&self) -> usize {
+        self.0.queued_count()
+    }
+
+    fn close_within(&self, py: Python, timeout_ms: u64) -> PyResult<bool> {
+        Ok(py.detach(|| self.0.close_within(Duration::from_millis(timeout_ms)))?)
+    }
+
     fn close(&self, py: Python) -> PyResult<()> {
         Ok(py.detach(|| self.0.close())?)
     }

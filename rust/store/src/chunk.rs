@@ -66,6 +66,10 @@ impl Chunk {
         self.messages.push((head, message));
     }
 
+    pub fn message_count(&self) -> usize {
+        self.messages.len()
+    }
+
     /// The bytes of the messages themselves.
     pub fn payload_bytes(&self) -> usize {
         self.messages.iter().map(|(_, message)| message.data().len()).sum()

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use mcap::records::Metadata;
@@ -49,6 +49,8 @@ enum Job {
 #[derive(Default)]
 struct Progress {
     queued_bytes: usize,
+    queued_count: usize,
+    is_done: bool,
     file_bytes: u64,
     failure: Option<Arc<io::Error>>,
 }
@@ -79,7 +81,7 @@ impl Shared {
 /// Writes one recording. Once writing has failed, every call gives that error; what was written stays readable.
 pub struct Writer {
     shared: Arc<Shared>,
-    running: Mutex<Option<(Sender<Job>, JoinHandle<()>)>>,
+    jobs: Mutex<Option<Sender<Job>>>,
 }
 
 impl Writer {
@@ -90,16 +92,19 @@ impl Writer {
         let container = Container::start(BufWriter::with_capacity(1 << 16, file), contents)?;
         let mut worker = Worker { container, chunk: Chunk::default(), options, shared: shared.clone() };
         let (jobs, inbox) = mpsc::channel();
-        let thread = thread::Builder::new().name("heat-writer".into()).spawn(move || {
-            let shared = worker.shared.clone();
+        thread::Builder::new().name("heat-writer".into()).spawn(move || {
+            let shared = Done(worker.shared.clone());
             // A sync can take longer than a tick, so writing goes on beside it.
             let (sync_requests, requests) = mpsc::sync_channel(1);
             thread::scope(|scope| {
-                scope.spawn(|| shared.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
-                shared.report(worker.run(&inbox, sync_requests));
+                scope.spawn(|| shared.0.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
+                let outcome = worker.run(&inbox, sync_requests);
+                shared.0.report(outcome);
             });
+            // Windows cannot move or delete a file that is open, so it is closed before anyone hears that it is done.
+            drop((worker, synced_file));
         })?;
-        Ok(Self { shared, running: Mutex::new(Some((jobs, thread))) })
+        Ok(Self { shared, jobs: Mutex::new(Some(jobs)) })
     }
 
     /// Queues a channel, under an id of the caller's choosing.
@@ -109,7 +114,11 @@ impl Writer {
 
     /// Queues a message. It never waits: the caller bounds the queue, with [`Self::queued_bytes`].
     pub fn write(&self, message: Message) -> io::Result<()> {
-        self.shared.lock().queued_bytes += message.data().len();
+        {
+            let mut progress = self.shared.lock();
+            progress.queued_bytes += message.data().len();
+            progress.queued_count += 1;
+        }
         self.send(Job::Message(message))
     }
 
@@ -123,6 +132,11 @@ impl Writer {
         self.shared.check().map(|()| self.shared.lock().queued_bytes)
     }
 
+    /// How many those are.
+    pub fn queued_count(&self) -> usize {
+        self.shared.lock().queued_count
+    }
+
     /// The size of the file so far.
     pub fn file_bytes(&self) -> u64 {
         self.shared.lock().file_bytes
@@ -134,28 +148,39 @@ impl Writer {
         drop(self.shared.changed.wait_timeout_while(self.shared.lock(), timeout, is_full));
     }
 
-    /// Writes what is queued, completes the file and syncs it.
+    /// Has what is queued written, and the file completed and synced, and waits for that at most `timeout`.
+    /// Says whether it is done. Dropping the writer does the same without waiting.
+    pub fn close_within(&self, timeout: Duration) -> io::Result<bool> {
+        self.jobs.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let waited = self.shared.changed.wait_timeout_while(self.shared.lock(), timeout, |progress| !progress.is_done);
+        let is_done = waited.unwrap_or_else(PoisonError::into_inner).0.is_done;
+        self.shared.check().map(|()| is_done)
+    }
+
+    /// The same, however long it takes.
     pub fn close(&self) -> io::Result<()> {
-        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if let Some((jobs, thread)) = running {
-            drop(jobs);
-            self.shared.report(thread.join().map_err(|_| io::Error::other("the writer thread panicked")));
-        }
-        self.shared.check()
+        while !self.close_within(Duration::from_secs(1))? {}
+        Ok(())
     }
 
     fn send(&self, job: Job) -> io::Result<()> {
-        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_sent = running.as_ref().is_some_and(|(jobs, _)| jobs.send(job).is_ok());
+        let jobs = self.jobs.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_sent = jobs.as_ref().is_some_and(|jobs| jobs.send(job).is_ok());
         self.shared.check()?;
         if is_sent { Ok(()) } else { Err(io::Error::other("the recording is closed")) }
     }
 }
 
-impl Drop for Writer {
+/// Tells those who wait that the writer's thread has ended, in whatever way.
+struct Done(Arc<Shared>);
+
+impl Drop for Done {
     fn drop(&mut self) {
-        // A caller who wants to know how it ended calls `close`.
-        _ = self.close();
+        if thread::panicking() {
+            self.0.report(Err(io::Error::other("the writer thread panicked")));
+        }
+        self.0.lock().is_done = true;
+        self.0.changed.notify_all();
     }
 }
 
@@ -202,7 +227,7 @@ impl Worker {
 
     fn write_chunk(&mut self) -> io::Result<()> {
         let chunk = std::mem::take(&mut self.chunk);
-        let payload_bytes = chunk.payload_bytes();
+        let (payload_bytes, message_count) = (chunk.payload_bytes(), chunk.message_count());
         if chunk.size_bytes > 0 {
             // What waits behind this chunk, not the chunk itself, tells whether the writer is falling behind.
             let backlog_bytes = self.shared.lock().queued_bytes - payload_bytes;
@@ -210,6 +235,7 @@ impl Worker {
         }
         let mut progress = self.shared.lock();
         progress.queued_bytes -= payload_bytes;
+        progress.queued_count -= message_count;
         progress.file_bytes = self.container.size_bytes();
         self.shared.changed.notify_all();
         Ok(())

@@ -1,0 +1,211 @@
+"""The loop that polls a source, follows its mission state and ticks."""
+
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from heat_engine.capture.clock import NS_PER_MS, NS_PER_SECOND, Clock, Schedule, SimulationTime
+from heat_engine.capture.event_buffer import EventBuffer
+from heat_engine.capture.journal import Journal
+from heat_engine.capture.lifecycle import COMMAND_ON_ENTERING, STEPS, Command, MissionState, SessionState, Step
+from heat_engine.capture.session import CaptureSession
+from heat_engine.capture.source import Source, Status
+from heat_engine.capture.summary import Summary
+from heat_engine.capture.transport import SessionInfo, Transport
+from heat_engine.engine import CoreName, EngineError, Event, Snapshot, TickMode, TickTime
+from heat_engine.errors import HeatError
+from heat_engine.settings import Settings
+
+# However long the capture interval, a pause or a stop is noticed within this time.
+_POLL_INTERVAL_NS = 20 * NS_PER_MS
+
+
+class Loop:
+    """Its public attributes are how other threads steer it and see how it is doing."""
+
+    def __init__(
+        self, source: Source, transports: Sequence[Transport], settings: Settings, core: CoreName, clock: Clock
+    ) -> None:
+        self.settings = settings
+        self.journal = Journal(clock)
+        self.events = EventBuffer(self._stamp)
+        self.commands: deque[Command] = deque()
+        self.deadline_seconds: float | None = None
+        """Once told to finish: by when, in the system's monotonic time."""
+        self.state = SessionState.STOPPED
+        self.status = Status(MissionState.UNDEFINED)
+        self.summary = Summary()
+        self._source = source
+        self._transports = transports
+        self._core: CoreName = core
+        self._clock = clock
+        self._interval_ns = round(settings.capture_interval_ms * NS_PER_MS)
+        self._session: CaptureSession | None = None
+        self._schedule = Schedule(0, self._interval_ns)
+        self._simulation_time = SimulationTime(0, 0, is_running=False)
+        self._now_ns = 0
+        """The time of the present turn."""
+        self._end_ns: int | None = None
+
+    def run(self, duration_seconds: float | None) -> None:
+        if duration_seconds is not None:
+            self._end_ns = self._clock.now_ns() + round(duration_seconds * NS_PER_SECOND)
+        try:
+            while self._turn():
+                self._clock.sleep_until(self._wake_ns())
+            self._obey(Command.STOP)
+        except BaseException as error:
+            self._abort(error)
+            raise
+        self.journal.lose("events raised after the last session", len(self.events.take()))
+        self.summary.add_losses(self.journal.end_session()[1])
+
+    def _turn(self) -> bool:
+        """Says whether to go on."""
+        started_seconds, self._now_ns = time.perf_counter(), self._clock.now_ns()
+        self._follow(self._source.poll(self._now_ns))
+        while self.commands:
+            self._obey(self.commands.popleft())
+        is_time_up = self._end_ns is not None and self._now_ns >= self._end_ns
+        if self.status.is_finished or self.deadline_seconds is not None or is_time_up:
+            return False
+        if self._session:
+            if self.state is SessionState.RUNNING and self._now_ns >= self._schedule.next_ns:
+                self._scheduled_tick(self._session, started_seconds)
+            self._session.store_journal(self._now_ns)
+        return True
+
+    def _scheduled_tick(self, session: CaptureSession, started_seconds: float) -> None:
+        scheduled_ns, missed = self._schedule.take(self._now_ns)
+        self.journal.count("ticks missed because the one before ran late", missed)
+        self._tick(TickMode.NORMAL, scheduled_ns)
+        session.summary.tick_count += missed + 1
+        session.summary.late_tick_count += missed + (self._clock.now_ns() > self._schedule.next_ns)
+        session.summary.busy_seconds += time.perf_counter() - started_seconds
+
+    def _is_overdue(self) -> bool:
+        return self.deadline_seconds is not None and time.monotonic() > self.deadline_seconds
+
+    def _wake_ns(self) -> int:
+        idle_until_ns = self.status.idle_until_ns
+        if self.state is SessionState.RUNNING:
+            if idle_until_ns is not None:
+                self._schedule.skip_to(idle_until_ns)
+            wake_ns = self._schedule.next_ns
+        else:
+            wake_ns = max(self._now_ns + self._interval_ns, idle_until_ns or 0)
+        if self._clock.is_real_time:
+            wake_ns = min(wake_ns, self._now_ns + _POLL_INTERVAL_NS)
+        return wake_ns if self._end_ns is None else min(wake_ns, self._end_ns)
+
+    def _follow(self, status: Status) -> None:
+        previous, self.status = self.status, status
+        is_new_mission = status.mission != previous.mission
+        if is_new_mission and self._session:
+            # The source already shows the next mission, so nothing more of it belongs in this recording.
+            self._publish(Snapshot(), TickMode.FINAL)
+            self._close()
+        if status.simulation_time_seconds is not None:
+            self._set_simulation_time(status.simulation_time_seconds)
+        command = COMMAND_ON_ENTERING.get(status.state)
+        if command and self.settings.auto_start_transport and (status.state != previous.state or is_new_mission):
+            self._obey(command)
+
+    def _obey(self, command: Command) -> None:
+        actions: dict[Step, Callable[[], None]] = {
+            Step.OPEN: self._open,
+            Step.RESUME: self._resume,
+            Step.FINAL_TICK: lambda: self._tick(TickMode.FINAL),
+            Step.SUSPEND: lambda: self._enter(SessionState.PAUSED),
+            Step.DRAIN: lambda: self._tick(TickMode.SHED),
+            Step.SPLIT: self._split,
+            Step.CLOSE: self._close,
+        }
+        for step in STEPS.get((self.state, command), ()):
+            actions[step]()
+
+    def _open(self) -> None:
+        self._resync_clock()
+        self._source.start_session()
+        info = SessionInfo(
+            str(uuid.uuid4()), self._now_ns, self.settings, self._clock.is_real_time, self.journal, self._is_overdue
+        )
+        self._session = CaptureSession(
+            info, self._source, self._transports, core=self._core, mission=self.status.mission
+        )
+        self.summary.sessions.append(self._session.summary)
+        if self._clock.is_real_time:
+            self.journal.inform(f"recording to {', '.join(self._session.summary.locations)}")
+        self._set_simulation_time(self.status.simulation_time_seconds or 0)
+        self._resume()
+
+    def _split(self) -> None:
+        assert self._session
+        self._session.split()
+
+    def _resync_clock(self) -> None:
+        before_ns = self._clock.now_ns()
+        self._clock.resync()
+        step_ns = self._clock.now_ns() - before_ns
+        self._now_ns += step_ns
+        if self._end_ns is not None:
+            self._end_ns += step_ns
+
+    def _resume(self) -> None:
+        self._schedule = Schedule(self._now_ns, self._interval_ns)
+        self._enter(SessionState.RUNNING)
+
+    def _enter(self, state: SessionState) -> None:
+        self.state = state
+        self._set_simulation_time(float(self._simulation_time.at(self._now_ns)))
+        self.journal.note("session", state.value, time_ns=self._now_ns)
+
+    def _set_simulation_time(self, seconds: float) -> None:
+        self._simulation_time = SimulationTime(self._now_ns, seconds, self.state is SessionState.RUNNING)
+
+    def _time(self, scheduled_ns: int | None) -> TickTime:
+        return TickTime(self._now_ns, float(self._simulation_time.at(self._now_ns)), scheduled_ns)
+
+    def _tick(self, mode: TickMode, scheduled_ns: int | None = None) -> None:
+        self._publish(self._source.sample(self._time(scheduled_ns)), mode, scheduled_ns)
+
+    def _publish(self, snapshot: Snapshot, mode: TickMode, scheduled_ns: int | None = None) -> None:
+        assert self._session
+        if emitted := self.events.take():
+            snapshot = replace(snapshot, events=[*emitted, *snapshot.events])
+        try:
+            self._session.tick(snapshot, self._time(scheduled_ns), self._simulation_time, mode)
+        except EngineError:
+            # The engine has taken nothing, and these events are not at fault.
+            self._session.tick(Snapshot(events=emitted), self._time(scheduled_ns), self._simulation_time, mode)
+            raise
+
+    def _close(self) -> None:
+        session, self._session = self._session, None
+        assert session
+        self._enter(SessionState.STOPPED)
+        try:
+            self._source.end_session()
+        finally:
+            session.close(self._now_ns)
+            self.summary.add_losses(session.summary.losses)
+
+    def _abort(self, error: BaseException) -> None:
+        """Saves what can be saved without asking the source for another sample."""
+        if self._session:
+            self.journal.note("error", f"{type(error).__name__}: {error}")
+            with suppress(HeatError):
+                self._publish(Snapshot(), TickMode.FINAL)
+            with suppress(HeatError):
+                self._close()
+
+    def _stamp(self, event: Event) -> Event:
+        if event.time_ns is not None:
+            return event
+        now_ns, seconds = self._clock.now_ns(), event.simulation_time_seconds
+        if seconds is None and self.state is not SessionState.STOPPED:
+            seconds = float(self._simulation_time.at(now_ns))
+        return replace(event, time_ns=now_ns, simulation_time_seconds=seconds)
