@@ -1,10 +1,30 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+
+# Marks for tests of what only some systems have, and whether this is such a system.
+SYSTEM_MARKS = {
+    "windows_only": sys.platform == "win32",
+    "posix_only": os.name == "posix",
+    "linux_only": sys.platform == "linux",
+}
+
+
+def pytest_configure(config):
+    for name in SYSTEM_MARKS:
+        config.addinivalue_line("markers", f"{name}: deselected on other systems")
+
+
+def pytest_collection_modifyitems(config, items):
+    # Deselected and not skipped, because a skip means that something which could be installed is missing.
+    foreign = {item for item in items if not all(SYSTEM_MARKS.get(mark.name, True) for mark in item.iter_markers())}
+    config.hook.pytest_deselected(items=list(foreign))
+    items[:] = [item for item in items if item not in foreign]
 
 
 @pytest.fixture(params=["rust", "python"])

@@ -16,7 +16,6 @@ from tests.dis.listening import finish, listening, send
 from tests.support import heat, program, shared
 
 ANY_PORT = "dis://127.0.0.1:0"
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 @pytest.fixture
@@ -104,7 +103,7 @@ def test_ipv6(output):
     assert Recorded(output).stored.entity_ids == {id_of(1)}
 
 
-@on_linux
+@pytest.mark.linux_only
 def test_what_the_kernel_drops_is_counted_as_lost(output):
     sent = 4000
     with listening(ANY_PORT, output, seconds=3) as (process, port):
@@ -116,7 +115,7 @@ def test_what_the_kernel_drops_is_counted_as_lost(output):
     assert counts["PDUs of the exercise"] + counts["lost.datagrams dropped by the system's receive buffer"] == sent
 
 
-@on_linux
+@pytest.mark.linux_only
 @pytest.mark.parametrize(
     ("host", "destinations", "interface", "heard"),
     [
@@ -138,7 +137,7 @@ def test_broadcast_and_multicast_share_the_port_with_a_simulator(host, destinati
     assert any("unicast reaches only one" in text for text in recorded.warnings) == (host in ("0.0.0.0", "[ff15::3]"))
 
 
-@on_linux
+@pytest.mark.linux_only
 def test_a_simulator_s_address_is_refused_with_advice(output):
     assert "10.77.1.2 is not an address of this machine" in in_namespace(output, "10.77.1.2", "[]").stderr
     assert not output.exists()
@@ -152,7 +151,7 @@ def in_namespace(*arguments):
     return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=60)
 
 
-@on_linux
+@pytest.mark.linux_only
 def test_a_port_that_is_not_shared_is_an_error(output):
     with socket.socket(type=socket.SOCK_DGRAM) as holder:
         holder.bind(("127.0.0.1", 0))

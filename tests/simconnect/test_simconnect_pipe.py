@@ -1,12 +1,16 @@
-"""Named pipes, which only Windows has. conftest.py keeps this file from being collected elsewhere."""
+"""Named pipes, which only Windows has."""
 
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 import heat_engine
 from tests.simconnect.flying import fly, labels, latitudes, notes, wait_until
 from tests.simconnect.stand_in import AIRBORNE, PREPAR3D, StandIn
 from tests.support import heat, read_stored
+
+pytestmark = pytest.mark.windows_only
 
 
 def new_pipe():

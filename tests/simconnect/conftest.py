@@ -1,3 +1,0 @@
-import sys
-
-collect_ignore = [] if sys.platform == "win32" else ["test_simconnect_pipe.py"]
