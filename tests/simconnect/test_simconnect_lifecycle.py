@@ -6,6 +6,7 @@ import struct
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 
 import pytest
@@ -149,6 +150,19 @@ def test_polling_and_closing_do_not_wait_for_a_server_that_never_answers():
     wait_until(lambda: "heat-simconnect" not in [thread.name for thread in threading.enumerate()], "the thread's end")
 
 
+def test_news_for_a_stalled_recorder_is_bounded_and_then_caught_up_with():
+    with StandIn(frame_hz=None) as stand_in:
+        source = heat_engine.source(stand_in.address, heat_engine.Settings(sim_connect_silence_seconds=3600))
+        source.open(heat_engine.Journal(heat_engine.VirtualClock(0)))
+        with closing(source):
+            wait_until(stand_in.subscribed.is_set, "the subscription")
+            for _ in range(2500):
+                stand_in.frame()
+            source.poll(0)
+            assert int(source.debug_values()["samples"]) < 2100
+            wait_until(lambda: source.poll(0) and source.debug_values()["samples"] == "2500", "the rest")
+
+
 def test_quitting_closes_the_file_and_the_next_run_has_its_own(tmp_path):
     with StandIn(values=AIRBORNE) as stand_in, recording(stand_in.address, tmp_path / "a.mcap") as command:
         command.hears("recording to")
@@ -164,6 +178,33 @@ def test_quitting_closes_the_file_and_the_next_run_has_its_own(tmp_path):
         assert stored.frames[0].simulation_time_seconds == 0
         assert len(notes(stored, "simulator")) == 1
         assert not notes(stored, "outage")
+
+
+def test_under_manual_control_a_quit_is_an_outage_and_an_old_flight_stays_out(tmp_path):
+    settings = heat_engine.Settings(auto_start_transport=False, capture_interval_ms=10)
+    with StandIn() as stand_in, ThreadPoolExecutor() as pool:
+        source = heat_engine.source(stand_in.address, settings)
+        recorder = heat_engine.Recorder(source, [heat_engine.output(tmp_path / "a.mcap")], settings)
+
+        def fly_and_quit():
+            wait_until(lambda: source.debug_values().get("state") == "flying", "the flight")
+            stand_in.quit()
+            wait_until(lambda: source.debug_values()["simulator"] == "not connected", "the quit")
+
+        running = pool.submit(recorder.run)
+        try:
+            fly_and_quit()
+            recorder.start()
+            wait_until(lambda: recorder.state is heat_engine.SessionState.RUNNING, "the session")
+            stand_in.set({"PLANE LATITUDE": 10})
+            stand_in.listen()
+            fly_and_quit()
+        finally:
+            recorder.finish()
+        running.result()
+    stored = read_stored(tmp_path / "a.mcap")
+    assert latitudes(stored) == [10]
+    assert notes(stored, "outage")[0] == "began: the simulator has quit"
 
 
 def test_an_outage_that_never_ends_is_noted_and_loses_nothing_before_it(tmp_path):

@@ -182,6 +182,7 @@ def test_any_values_at_all_are_encoded_alike_by_both_cores(flavour):
     client, conversation, said, _ = opened(simulator := Simulator(flavour))
     engines = [Engine(aircraft.LAYOUT, core=core) for core in ("rust", "python")]
     flight, judge, transitions = Flight(skip_menus=False), Flight(skip_menus=True), Transitions(extended=True)
+    tables = aircraft.Aircraft(Settings())
     judge.connect(Kind.MSFS_2024)
     for tick in range(100):
         for name, _ in simulator.asked:
@@ -193,7 +194,7 @@ def test_any_values_at_all_are_encoded_alike_by_both_cores(flavour):
         judge.see(sample, tick)
         flight.see(sample, tick)
         assert debug.shown_values(sample)["aircraft"]
-        state = aircraft.snapshot(sample, tick, Settings())
+        state = tables.snapshot(sample, tick)
         snapshot = type(state)(
             state.entities, state.tables, messages=state.messages, events=transitions.advance(flight.latest)
         )

@@ -1,14 +1,12 @@
-"""Where a simulator may be listening, and how to open a stream to there."""
+"""Where a simulator may be listening, and how to connect to it."""
 
 import asyncio
 import sys
 from contextlib import suppress
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 from urllib.parse import urlsplit
 
 from heat_engine.errors import UsageError
-
-Streams: TypeAlias = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 _SCHEME = "simconnect"
 _USUAL_PORT = 500
@@ -22,8 +20,8 @@ class TcpAddress(NamedTuple):
     def __str__(self) -> str:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
-    async def connect(self) -> Streams:
-        return await asyncio.open_connection(self.host, self.port)
+    async def connect(self, protocol: asyncio.BaseProtocol) -> None:
+        await asyncio.get_running_loop().create_connection(lambda: protocol, self.host, self.port)
 
 
 class PipeAddress(NamedTuple):
@@ -32,15 +30,13 @@ class PipeAddress(NamedTuple):
     def __str__(self) -> str:
         return self.path
 
-    async def connect(self) -> Streams:
+    async def connect(self, protocol: asyncio.BaseProtocol) -> None:
         if sys.platform != "win32":
             raise OSError("only Windows has named pipes")
         loop = asyncio.get_running_loop()
         assert isinstance(loop, asyncio.ProactorEventLoop)
-        reader = asyncio.StreamReader()
-        # This waits while the pipe is busy.
-        pipe, protocol = await loop.create_pipe_connection(lambda: asyncio.StreamReaderProtocol(reader), self.path)
-        return reader, asyncio.StreamWriter(pipe, protocol, reader, loop)
+        # This waits while the pipe is busy. The stubs ask for a narrower kind of protocol than it needs.
+        await loop.create_pipe_connection(cast("Any", lambda: protocol), self.path)
 
 
 Address: TypeAlias = TcpAddress | PipeAddress

@@ -84,7 +84,7 @@ def airframe(sample: Sample) -> schema.AirframeType | None:
 
 def engine_count(sample: Sample) -> int:
     count = sample.whole("context", "engine_count")
-    return 1 if count is None else min(count, len(sample["engines"]))
+    return 1 if count is None else min(count, len(GROUPS["engines"].labels))
 
 
 def is_engine_running(sample: Sample) -> bool | None:
@@ -100,23 +100,50 @@ def hides_its_fuel(sample: Sample) -> bool:
     return not any((sample[group]["stores.volume"] > 0).any() for group in _TANK_NAMES)
 
 
-def snapshot(sample: Sample, report_time_ns: int, settings: Settings) -> Snapshot:
-    """The state of the aircraft, without events. This fills the derived columns of `sample`."""
+class Aircraft:
+    """Keeps one set of tables and refills it, since little of what is derived changes from sample to sample."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._held = Sample()
+        self._report_times = self._held["position"]["report_time.unix_milliseconds"]
+        self._totals, self._tanks, self._numbered_tanks = (self._held[group] for group in ("fuel", *_TANK_NAMES))
+        self._tanks["stores.location"] = _TANK_LOCATIONS
+        for tanks, names in zip((self._tanks, self._numbered_tanks), _TANK_NAMES.values(), strict=True):
+            tanks["stores.store_id"], tanks["stores.name"] = _NUMBERS[: len(tanks)], names
+        self._outline = Snapshot()
+        self._outlined_from = b""
+
+    def snapshot(self, sample: Sample, report_time_ns: int) -> Snapshot:
+        """The state of the aircraft, without events. It holds until the next call."""
+        self._held.update(sample)
+        has_position = sample.flag("position", "latitude") is not None
+        self._report_times[0] = report_time_ns // NS_PER_MS if has_position else np.nan
+        if (outlined_from := sample.bytes_of("context", "atc", "fuel_system", "displays")) != self._outlined_from:
+            self._outline, self._outlined_from = _outline(self._held, self._settings), outlined_from
+        if hides_its_fuel(sample):
+            return self._outline
+        fuel = {_TABLES["fuel"]: self._totals, _TABLES["tanks"]: self._tanks_in_use()}
+        return Snapshot(self._outline.entities, {**self._outline.tables, **fuel}, messages=self._outline.messages)
+
+    def _tanks_in_use(self) -> Rows:
+        if self._held.flag("context", "has_numbered_tanks") and len(numbered := _fitted(self._numbered_tanks)):
+            return numbered
+        return _fitted(self._tanks)
+
+
+def _outline(sample: Sample, settings: Settings) -> Snapshot:
+    """All but the fuel. Its tables are views of `sample`, whose derived columns this fills."""
     entities = LAYOUT.entities(1, "interval_ns")
     entities[0] = title(sample), entity_name(sample), round(settings.own_publish_interval_ms * NS_PER_MS)
-    if sample.flag("position", "latitude") is not None:
-        sample["position"]["report_time.unix_milliseconds"] = report_time_ns // NS_PER_MS
     sample["fuel_system"]["crossfeed_state"] = _CROSSFEED_STATES.get(sample.whole("fuel_system", "crossfeed"), np.nan)
     _fill_atc(sample)
     kind = airframe(sample)
-    rows = {group: sample[group] for group in (*_GROUPS_OF_ANY_AIRCRAFT, *_GROUPS_BY_AIRFRAME[kind])}
-    rows["engines"] = _engines(sample)
-    if not hides_its_fuel(sample):
-        rows |= {"fuel": sample["fuel"], "tanks": _tanks(sample)}
+    tables = {_TABLES[group]: sample[group] for group in (*_GROUPS_OF_ANY_AIRCRAFT, *_GROUPS_BY_AIRFRAME[kind])}
+    tables[_TABLES["engines"]] = _engines(sample)
     messages: list[Message] = [_unit_type(sample, kind), _displays(sample)]
     if settings.user:
         messages.append(schema.HeatUserComponent(user_name=settings.user))
-    tables = {_TABLES[group]: group_rows for group, group_rows in rows.items()}
     return Snapshot(entities, tables, messages=[(0, message) for message in messages])
 
 
@@ -127,32 +154,21 @@ def _engines(sample: Sample) -> Rows:
     return engines
 
 
-def _tanks(sample: Sample) -> Rows:
+def _fitted(tanks: Rows) -> Rows:
     """Those that the aircraft has. The simulator answers for the others too, with zeros."""
-    sample["tanks"]["stores.location"] = _TANK_LOCATIONS
-    if sample.flag("context", "has_numbered_tanks") and len(numbered := _fitted_tanks(sample, "numbered_tanks")):
-        return numbered
-    return _fitted_tanks(sample, "tanks")
-
-
-def _fitted_tanks(sample: Sample, group: str) -> Rows:
-    tanks = sample[group]
-    tanks["stores.store_id"], tanks["stores.name"] = _NUMBERS[: len(tanks)], _TANK_NAMES[group]
-    fitted: Rows = tanks[(tanks["stores.volume_capacity"] > 0) | (tanks["stores.volume"] > 0)]
-    return fitted
+    return tanks.compress(np.fmax(tanks["stores.volume_capacity"], tanks["stores.volume"]) > 0)
 
 
 def _fill_atc(sample: Sample) -> None:
     atc = sample["atc"]
     words = (sample.text("atc", column).strip() for column in ("airline", "flight_number"))
     atc["callsign"] = " ".join(filter(None, words)).encode()
-    for column in ("aircraft_type", "aircraft_model"):
-        if key := _TRANSLATION_KEY.fullmatch(sample.text("atc", column)):
-            atc[column] = key[1].encode()
+    for column, reported in (("aircraft_type", "type_or_key"), ("aircraft_model", "model_or_key")):
+        key = _TRANSLATION_KEY.fullmatch(name := sample.text("atc", reported))
+        atc[column] = (key[1] if key else name).encode()
     # Each digit of the code has four bits of its own.
     code = sample.whole("atc", "transponder")
-    if code is not None and _SQUAWK.fullmatch(digits := f"{code:04x}"):
-        atc["squawk"] = digits
+    atc["squawk"] = f"{code:04x}" if code is not None and _SQUAWK.fullmatch(f"{code:04x}") else ""
 
 
 def _unit_type(sample: Sample, kind: schema.AirframeType | None) -> schema.UnitTypeComponent:

@@ -1,27 +1,30 @@
 """The thread that finds a simulator, talks to it, and finds it again. All waiting happens here."""
 
 import asyncio
-import os
 import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from concurrent.futures import Future
 from typing import NamedTuple, TypeAlias
 
-from heat_engine.sources.simconnect.addresses import Address, Streams
+from heat_engine.sources.simconnect.addresses import Address
 from heat_engine.sources.simconnect.client import Client, News, VersionRefusedError
-from heat_engine.sources.simconnect.samples import Sample
-from heat_engine.sources.simconnect.wire import DIALECTS, ProtocolError, Quit
+from heat_engine.sources.simconnect.connection import Connection
+from heat_engine.sources.simconnect.wire import DIALECTS, ProtocolError
+
+# An application may have chosen another kind of loop for itself, but only the proactor can open pipes.
+if sys.platform == "win32":
+    _Loop = asyncio.ProactorEventLoop
+else:
+    _Loop = asyncio.SelectorEventLoop
 
 _RETRY_SECONDS = 0.5
 _CONNECT_SECONDS = 3
 _CLOSE_SECONDS = 1
-_READ_BYTES = 65_536
 # With this much news waiting, reading stops until the tick thread has caught up.
 _INBOX_LIMIT = 2048
-_INBOX_WAIT_SECONDS = 0.01
 
 
 class Unreachable(NamedTuple):
@@ -56,12 +59,7 @@ class Link:
         self._other_names = other_names
         self._patience_seconds = patience_seconds
         self._inbox: deque[tuple[int, Report | Exception]] = deque()
-        # An application may have chosen another kind of loop for itself, but only this one can open pipes.
-        if sys.platform == "win32":
-            self._loop = asyncio.ProactorEventLoop()
-        else:
-            self._loop = asyncio.SelectorEventLoop()
-        self._task = self._loop.create_task(self._keep_connected())
+        self._closing: Future[None] = Future()
         self._thread = threading.Thread(target=self._run, name="heat-simconnect", daemon=True)
         self._thread.start()
 
@@ -74,32 +72,35 @@ class Link:
             yield time_ns, report
 
     def close(self) -> None:
-        with suppress(RuntimeError):  # The loop is closed if the thread has failed.
-            self._loop.call_soon_threadsafe(self._task.cancel)
+        if not self._closing.done():
+            self._closing.set_result(None)
         self._thread.join(_CLOSE_SECONDS)
 
     def _run(self) -> None:
+        # The loop is made here: on the main thread of Windows, it would take over how signals wake Python.
         try:
-            self._loop.run_until_complete(self._task)
-        except asyncio.CancelledError:
-            pass
+            with asyncio.Runner(loop_factory=_Loop) as runner:
+                runner.run(self._work_until_closed())
         except Exception as error:
             self._post(error)
-        finally:
-            self._loop.close()
+
+    async def _work_until_closed(self) -> None:
+        work = asyncio.create_task(self._keep_connected())
+        await asyncio.wait([work, asyncio.wrap_future(self._closing)], return_when=asyncio.FIRST_COMPLETED)
+        if work.done():
+            work.result()
 
     def _post(self, report: Report | Exception) -> None:
         self._inbox.append((time.perf_counter_ns(), report))
 
+    def _has_room(self) -> bool:
+        return len(self._inbox) < _INBOX_LIMIT
+
     async def _keep_connected(self) -> None:
         while True:
-            await self._wait_for_room()
-            await self._search()
+            if self._has_room():
+                await self._search()
             await asyncio.sleep(_RETRY_SECONDS)
-
-    async def _wait_for_room(self) -> None:
-        while len(self._inbox) >= _INBOX_LIMIT:
-            await asyncio.sleep(_INBOX_WAIT_SECONDS)
 
     async def _search(self) -> None:
         """Stays with the first address that has a simulator, for as long as it is there."""
@@ -117,11 +118,12 @@ class Link:
     async def _negotiate(self, address: Address) -> None:
         has_hung_up = False
         for dialect in DIALECTS:
-            async with asyncio.timeout(_CONNECT_SECONDS):
-                streams = await address.connect()
             client = Client(dialect, self._other_names)
+            connection = Connection(client, self._post, self._has_room)
+            async with asyncio.timeout(_CONNECT_SECONDS):
+                await address.connect(connection)
             try:
-                return await self._converse(client, streams)
+                return await connection.attend(self._patience_seconds)
             except VersionRefusedError:
                 continue
             except (OSError, ProtocolError) as error:
@@ -131,56 +133,14 @@ class Link:
                     raise
                 # Hanging up may be its way to refuse a version, or it may be only half started.
                 has_hung_up = True
-            finally:
-                streams[1].transport.abort()
-                await asyncio.sleep(0)
         if has_hung_up:
             raise ConnectionError("it hangs up without opening")
         versions = ", ".join(str(version) for version in sorted(dialect.version for dialect in DIALECTS))
         raise VersionRefusedError(f"it refuses the protocol versions {versions}")
 
-    async def _converse(self, client: Client, streams: Streams) -> None:
-        """Returns when the simulator quits."""
-        reader, writer = streams
-        probe_seconds = self._patience_seconds / 10
-        heard_at = prompted_at = time.perf_counter()
-        while True:
-            if output := client.take_output():
-                writer.write(output)
-            await self._wait_for_room()
-            data = await _read(reader, probe_seconds)
-            now = time.perf_counter()
-            for news in client.receive(data):
-                self._post(news)
-                if isinstance(news, Quit):
-                    return
-                if isinstance(news, Sample):
-                    prompted_at = now
-            if data and client.is_open:
-                heard_at = now
-            elif now - heard_at >= self._patience_seconds:
-                raise TimeoutError(f"no answer for {self._patience_seconds:g} s")
-            if now - prompted_at >= probe_seconds:
-                prompted_at = now
-                client.probe()
-
-
-async def _read(reader: asyncio.StreamReader, wait_seconds: float) -> bytes:
-    """What arrives in that time, which may be nothing."""
-    try:
-        async with asyncio.timeout(wait_seconds) as wait:
-            data = await reader.read(_READ_BYTES)
-    except TimeoutError:
-        if wait.expired():
-            return b""
-        raise
-    if not data:
-        raise ConnectionError("the connection was closed")
-    return data
-
 
 def _explain(error: Exception) -> str:
-    # asyncio's own text for a failed connection gives the address and not the cause.
-    if isinstance(error, ConnectionError) and error.errno:
-        return os.strerror(error.errno).lower()
+    # Here asyncio's own text may give the address and not the cause.
+    if isinstance(error, ConnectionRefusedError):
+        return "connection refused"
     return getattr(error, "strerror", None) or str(error) or "no answer"

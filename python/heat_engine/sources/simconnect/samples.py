@@ -4,6 +4,7 @@ Every value arrives behind its own tag, so one that the simulator leaves out can
 """
 
 import math
+import struct
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -27,24 +28,62 @@ def _row_dtype(group: Group) -> np.dtype[Any]:
 _DTYPE = np.dtype([(name, _row_dtype(group), (len(group.labels),)) for name, group in GROUPS.items()])
 
 
+def _offset(dtype: np.dtype[Any], name: str) -> int:
+    assert dtype.fields
+    return dtype.fields[name][1]
+
+
+# By group and column, where each row's cell starts in a sample.
+_CELLS = {
+    (name, column): range(
+        _offset(_DTYPE, name) + _offset(_DTYPE[name].base, column),
+        _offset(_DTYPE, name) + _DTYPE[name].itemsize,
+        _DTYPE[name].base.itemsize,
+    )
+    for name in GROUPS
+    for column in _DTYPE[name].base.names or ()
+}
+_SPANS = {name: slice(_offset(_DTYPE, name), _offset(_DTYPE, name) + _DTYPE[name].itemsize) for name in GROUPS}
+_NUMBER = struct.Struct("<d")
+_TEXT_BYTES = np.dtype(TEXT.dtype).itemsize
+
+# Packets and samples are copied by the word, which every tag and cell is a whole number of.
+_WORD = np.dtype("u4")
+
+
+def _words(spans: Iterable[tuple[int, int]]) -> NDArray[np.intp]:
+    """The position of each word of these (start, size) spans of bytes."""
+    starts = [at for start, size in spans for at in range(start, start + size, _WORD.itemsize)]
+    return np.array(starts, np.intp) // _WORD.itemsize
+
+
 class Sample:
     """The aircraft in one simulation frame, in the units asked for. What is unknown is NaN, or empty text."""
 
-    def __init__(self, data: NDArray[np.uint8], supplied: frozenset[str] = frozenset()) -> None:
-        self._groups = data.view(_DTYPE)[0]
+    def __init__(self, words: NDArray[np.uint32] | None = None, supplied: frozenset[str] = frozenset()) -> None:
+        self._words = _BLANK.copy() if words is None else words
+        self._bytes = self._words.data.cast("B")
         self._supplied = supplied
 
     def __getitem__(self, group: str) -> Rows:
         """A group's rows, as the engine takes them."""
-        rows: Rows = self._groups[group]
-        return rows
+        return np.frombuffer(self._bytes[_SPANS[group]], _DTYPE[group].base)
+
+    def update(self, other: "Sample") -> None:
+        """Takes over the variables of `other`, and keeps its own derived columns."""
+        np.copyto(self._words, other._words, where=_IS_VARIABLE)
+
+    def bytes_of(self, *groups: str) -> bytes:
+        """For telling cheaply whether anything in these groups has changed."""
+        return b"".join([self._bytes[_SPANS[group]] for group in groups])
 
     def is_supplied(self, column: str) -> bool:
         """Tells text that is empty from text that is unknown."""
         return column in self._supplied
 
     def number(self, group: str, column: str, row: int = 0) -> float:
-        return float(self[group][column][row])
+        number: float = _NUMBER.unpack_from(self._bytes, _CELLS[group, column][row])[0]
+        return number
 
     def whole(self, group: str, column: str, row: int = 0) -> int | None:
         """A count, id or code, or None if it is unknown or could not be one."""
@@ -56,20 +95,29 @@ class Sample:
         return None if math.isnan(number) else number != 0
 
     def text(self, group: str, column: str, row: int = 0) -> str:
-        return wire.text(self[group][column][row])
+        start = _CELLS[group, column][row]
+        return wire.text(bytes(self._bytes[start : start + _TEXT_BYTES]))
 
 
-def _blank() -> NDArray[np.uint8]:
-    data = np.zeros(_DTYPE.itemsize, np.uint8)
-    sample = Sample(data)
-    for rows in (sample[name] for name in GROUPS):
-        for column in rows.dtype.names or ():
-            if rows.dtype[column].kind == "f":
-                rows[column] = np.nan
-    return data
+def _blank() -> NDArray[np.uint32]:
+    words = np.zeros(_DTYPE.itemsize // _WORD.itemsize, _WORD)
+    for group, column in _CELLS:
+        cells = Sample(words)[group][column]
+        if cells.dtype.kind == "f":
+            cells[:] = np.nan
+    return words
 
 
 _BLANK = _blank()
+_IS_VARIABLE = np.isin(
+    np.arange(len(_BLANK)),
+    _words(
+        (start, np.dtype(variable.unit.dtype).itemsize)
+        for name, group in GROUPS.items()
+        for variable in group.variables
+        for start in _CELLS[name, variable.field]
+    ),
+)
 
 
 @dataclass
@@ -97,7 +145,6 @@ class Datum:
 
 def _datums(simulator: Simulator, other_names: Mapping[str, str]) -> Iterator[Datum]:
     for group_name, group in GROUPS.items():
-        row_dtype = _DTYPE[group_name].base
         row_limit = next((limit for which, limit in group.row_limits.items() if simulator in which), None)
         for variable in group.variables:
             template = other_names.get(variable.field, variable.name)
@@ -105,14 +152,8 @@ def _datums(simulator: Simulator, other_names: Mapping[str, str]) -> Iterator[Da
                 continue
             if variable.name.endswith(":{}"):
                 template = _without_index(template) + ":{}"
-            for row, label in enumerate(group.labels[:row_limit]):
-                offset = _offset(_DTYPE, group_name) + row * row_dtype.itemsize + _offset(row_dtype, variable.field)
-                yield Datum(template, label, variable.unit, {offset: variable.field})
-
-
-def _offset(dtype: np.dtype[Any], name: str) -> int:
-    assert dtype.fields
-    return dtype.fields[name][1]
+            for label, start in zip(group.labels[:row_limit], _CELLS[group_name, variable.field], strict=False):
+                yield Datum(template, label, variable.unit, {start: variable.field})
 
 
 def _without_index(name: str) -> str:
@@ -130,8 +171,8 @@ class _Plan(NamedTuple):
     destinations: NDArray[np.intp]
     supplied: frozenset[str]
 
-    def fits(self, values: NDArray[np.uint8]) -> bool:
-        return len(values) == self.size and values[self.tag_positions].tobytes() == self.tags
+    def fits(self, values: bytes) -> bool:
+        return len(values) == self.size and np.frombuffer(values, _WORD).take(self.tag_positions).tobytes() == self.tags
 
 
 class Definition:
@@ -163,12 +204,11 @@ class Definition:
 
     def decode(self, values: bytes) -> Sample:
         """Raises ProtocolError if `values` are not tagged values of this definition."""
-        packet = np.frombuffer(values, np.uint8)
-        if self._plan is None or not self._plan.fits(packet):
+        if self._plan is None or not self._plan.fits(values):
             self._plan = self._make_plan(values)
-        data = _BLANK.copy()
-        data[self._plan.destinations] = packet[self._plan.sources]
-        return Sample(data, self._plan.supplied)
+        words = _BLANK.copy()
+        words[self._plan.destinations] = np.frombuffer(values, _WORD).take(self._plan.sources)
+        return Sample(words, self._plan.supplied)
 
     def _make_plan(self, values: bytes) -> _Plan:
         offsets = wire.tagged_offsets(values, self._sizes)
@@ -177,17 +217,12 @@ class Definition:
         self.missing |= self.datums.keys() - offsets.keys()
         taken = {offset: self.datums[id_] for id_, offset in offsets.items() if id_ not in self._refused}
         copies = [(offset, to, datum.size) for offset, datum in taken.items() for to in datum.destinations]
-        tag_positions = _positions((offset - wire.TAG_BYTES, wire.TAG_BYTES) for offset in offsets.values())
+        tag_positions = _words((offset - wire.TAG_BYTES, wire.TAG_BYTES) for offset in offsets.values())
         return _Plan(
             len(values),
             tag_positions,
-            np.frombuffer(values, np.uint8)[tag_positions].tobytes(),
-            _positions((source, size) for source, _, size in copies),
-            _positions((destination, size) for _, destination, size in copies),
+            np.frombuffer(values, _WORD).take(tag_positions).tobytes(),
+            _words((source, size) for source, _, size in copies),
+            _words((destination, size) for _, destination, size in copies),
             frozenset(column for datum in taken.values() for column in datum.destinations.values()),
         )
-
-
-def _positions(spans: Iterable[tuple[int, int]]) -> NDArray[np.intp]:
-    """Every byte of these (start, size) spans."""
-    return np.array([position for start, size in spans for position in range(start, start + size)], np.intp)

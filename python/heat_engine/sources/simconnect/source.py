@@ -41,6 +41,7 @@ class SimConnectSource(Source):
         self._addresses = [parse_address(place) for place in places]
         self._silence_ns = round(self._settings.sim_connect_silence_seconds * NS_PER_SECOND)
         self._flight = Flight(skip_menus=self._settings.sim_connect_skip_menus)
+        self._aircraft = aircraft.Aircraft(self._settings)
         self._transitions = Transitions(extended=self._settings.extended_events)
         self._simulator: str | None = None
         """What is connected."""
@@ -86,6 +87,9 @@ class SimConnectSource(Source):
     def start_session(self) -> None:
         self._transitions = Transitions(extended=self._settings.extended_events)
         self._is_in_session = True
+        if self._flight.latest and not self._is_current(self._flight.latest):
+            # An operator may start long after the last flight, and its end belongs in no new recording.
+            self._published, self._snapshot = self._flight.latest, Snapshot()
 
     def sample(self, time: TickTime) -> Snapshot:
         self._clock_ns = time.time_ns
@@ -93,14 +97,14 @@ class SimConnectSource(Source):
         if sighting is None:
             return Snapshot()
         if sighting is self._published:
-            is_current = self._simulator and self._now_ns - sighting.time_ns < _STALE_NS
-            return self._snapshot if is_current else Snapshot()
+            return self._snapshot if self._is_current(sighting) else Snapshot()
         self._published = sighting
-        self._snapshot = aircraft.snapshot(sighting.sample, self._on_clock(sighting.time_ns), self._settings)
+        self._snapshot = self._aircraft.snapshot(sighting.sample, self._on_clock(sighting.time_ns))
         if aircraft.hides_its_fuel(sighting.sample):
             name = aircraft.entity_name(sighting.sample)
             self._journal.warn(f"{name} reports no fuel while its engines run, so its fuel is left out")
-        return replace(self._snapshot, events=self._transitions.advance(sighting))
+        events = self._transitions.advance(sighting)
+        return replace(self._snapshot, events=events) if events else self._snapshot
 
     def end_session(self) -> None:
         self._outages.end(self._on_clock(self._now_ns), "the recording ends with the simulator still lost")
@@ -123,6 +127,9 @@ class SimConnectSource(Source):
             return MissionState.STOPPED if self._was_connected else MissionState.UNDEFINED
         return MissionState.PAUSED if self._flight.hold else MissionState.RUNNING
 
+    def _is_current(self, sighting: Sighting) -> bool:
+        return self._simulator is not None and self._now_ns - sighting.time_ns < _STALE_NS
+
     def _on_clock(self, time_ns: int) -> int:
         return (self._clock_ns or 0) - (self._now_ns - time_ns)
 
@@ -143,10 +150,7 @@ class SimConnectSource(Source):
                     self._journal.warn(report.reason)
                 self._journal.lose(_UNREADABLE)
             case Quit():
-                self._outages.end(self._on_clock(time_ns), "the simulator quit")
-                self._journal.inform("the simulator has quit")
-                self._simulator, self._has_stopped = None, True
-                self._flight.end()
+                self._quit(time_ns)
             case Dropped():
                 self._simulator = None
                 self._journal.lose(_UNREADABLE, report.is_garbled)
@@ -167,6 +171,15 @@ class SimConnectSource(Source):
         self._journal.describe("simulator", connected.description)
         self._journal.inform(f"connected to {connected.description}")
         self._announced = None
+
+    def _quit(self, time_ns: int) -> None:
+        self._simulator, self._has_stopped = None, True
+        self._flight.end()
+        if self._is_in_session and not self._settings.auto_start_transport:
+            self._report_outage("the simulator has quit")
+        else:
+            self._outages.end(self._on_clock(time_ns), "the simulator has quit")
+            self._journal.inform("the simulator has quit")
 
     def _take_sample(self, sample: Sample, time_ns: int) -> None:
         self._newest, self._expecting_since_ns = sample, time_ns

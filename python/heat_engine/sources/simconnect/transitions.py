@@ -12,6 +12,9 @@ from heat_engine.settings.simconnect import Prepar3DVariable as Weapon
 from heat_engine.sources.simconnect import aircraft
 from heat_engine.sources.simconnect.flight import Sighting
 from heat_engine.sources.simconnect.samples import Sample
+from heat_engine.sources.simconnect.variables import GROUPS
+
+_STATION_COUNT = len(GROUPS["stations"].labels)
 
 _Occurrence: TypeAlias = tuple[int, Message]
 
@@ -63,6 +66,8 @@ class Transitions:
         if is_baseline:
             return []
         earlier, sample = (previous or sighting).sample, sighting.sample
+        if before == self._state and earlier.bytes_of("stations") == sample.bytes_of("stations"):
+            return []
         occurrences = [
             *self._state_changes(before, self._state),
             *_target_changes(before.target_id, self._state.target_id),
@@ -108,7 +113,7 @@ def _state(sample: Sample) -> _State:
 def _selected_weapon(sample: Sample) -> str:
     if sample.is_supplied(Weapon.WEAPON_TYPE):
         return _weapon_type(sample.text("weapons", Weapon.WEAPON_TYPE))
-    selected = np.flatnonzero(np.abs(sample["stations"][Weapon.STATION_SELECTED]) > 0).tolist()
+    selected = (row for row in range(_STATION_COUNT) if sample.flag("stations", Weapon.STATION_SELECTED, row))
     return next(filter(None, (_store_type(sample, station) for station in selected)), "")
 
 
