@@ -47,6 +47,7 @@ from heat_engine.recording import (
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
 from heat_engine.sources.synthetic import SyntheticSource
+from heat_engine.stations import Merged, merge
 
 __all__ = [
     "Clock",
@@ -62,6 +63,7 @@ __all__ = [
     "HeatError",
     "Journal",
     "Layout",
+    "Merged",
     "MissionState",
     "Occurrence",
     "Outcome",
@@ -88,6 +90,7 @@ __all__ = [
     "UsageError",
     "VirtualClock",
     "entity_id",
+    "merge",
     "open",
     "output",
     "read_info",

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from heat_engine.cli import inspect, record
+from heat_engine.cli import inspect, merge, record
 from heat_engine.cli.console import ExitStatus, say, show_log
 from heat_engine.errors import HeatError, UsageError
 
@@ -20,6 +20,7 @@ app.command()(record.demo)
 app.command()(record.record)
 app.command()(inspect.info)
 app.command()(inspect.dump)
+app.command()(merge.merge)
 
 
 def main() -> None:
