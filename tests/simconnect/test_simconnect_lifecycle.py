@@ -207,6 +207,25 @@ def test_under_manual_control_a_quit_is_an_outage_and_an_old_flight_stays_out(tm
     assert notes(stored, "outage")[0] == "began: the simulator has quit"
 
 
+def test_the_operator_can_change_in_flight(tmp_path):
+    user = "0f8fad5b-d9cb-469f-a165-70867728950e"
+    with StandIn() as stand_in, ThreadPoolExecutor() as pool:
+        source = heat_engine.source(stand_in.address)
+        recorder = heat_engine.Recorder(source, [heat_engine.output(tmp_path / "a.mcap")])
+        running = pool.submit(recorder.run)
+        try:
+            wait_until(lambda: recorder.state is heat_engine.SessionState.RUNNING, "the session")
+            time.sleep(0.4)
+            recorder.set_user(user)
+            stand_in.set({"PLANE LATITUDE": 42.361})
+            wait_until(lambda: source.debug_values()["latitude"] == "42.36100 deg", "the next sample")
+        finally:
+            recorder.finish()
+        running.result()
+    first, *_, last = states(read_stored(tmp_path / "a.mcap"))
+    assert ("heat_user" in first, last["heat_user"][0].user_name) == (False, user)
+
+
 def test_an_outage_that_never_ends_is_noted_and_loses_nothing_before_it(tmp_path):
     with StandIn() as stand_in, recording(stand_in.address, tmp_path / "a.mcap") as command:
         command.hears("recording to")

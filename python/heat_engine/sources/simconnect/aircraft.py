@@ -104,7 +104,9 @@ class Aircraft:
     """Keeps one set of tables and refills it, since little of what is derived changes from sample to sample."""
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+        self.user = settings.user
+        """Any thread may change it. It shows from the next sample on."""
+        self._interval_ns = round(settings.own_publish_interval_ms * NS_PER_MS)
         self._held = Sample()
         self._report_times = self._held["position"]["report_time.unix_milliseconds"]
         self._totals, self._tanks, self._numbered_tanks = (self._held[group] for group in ("fuel", *_TANK_NAMES))
@@ -112,15 +114,17 @@ class Aircraft:
         for tanks, names in zip((self._tanks, self._numbered_tanks), _TANK_NAMES.values(), strict=True):
             tanks["stores.store_id"], tanks["stores.name"] = _NUMBERS[: len(tanks)], names
         self._outline = Snapshot()
-        self._outlined_from = b""
+        self._outlined_from: tuple[bytes, str | None] | None = None
 
     def snapshot(self, sample: Sample, report_time_ns: int) -> Snapshot:
         """The state of the aircraft, without events. It holds until the next call."""
         self._held.update(sample)
         has_position = sample.flag("position", "latitude") is not None
         self._report_times[0] = report_time_ns // NS_PER_MS if has_position else np.nan
-        if (outlined_from := sample.bytes_of("context", "atc", "fuel_system", "displays")) != self._outlined_from:
-            self._outline, self._outlined_from = _outline(self._held, self._settings), outlined_from
+        user = self.user
+        outlined_from = sample.bytes_of("context", "atc", "fuel_system", "displays"), user
+        if outlined_from != self._outlined_from:
+            self._outline, self._outlined_from = _outline(self._held, user, self._interval_ns), outlined_from
         if hides_its_fuel(sample):
             return self._outline
         fuel = {_TABLES["fuel"]: self._totals, _TABLES["tanks"]: self._tanks_in_use()}
@@ -132,18 +136,18 @@ class Aircraft:
         return _fitted(self._tanks)
 
 
-def _outline(sample: Sample, settings: Settings) -> Snapshot:
+def _outline(sample: Sample, user: str | None, interval_ns: int) -> Snapshot:
     """All but the fuel. Its tables are views of `sample`, whose derived columns this fills."""
     entities = LAYOUT.entities(1, "interval_ns")
-    entities[0] = title(sample), entity_name(sample), round(settings.own_publish_interval_ms * NS_PER_MS)
+    entities[0] = title(sample), entity_name(sample), interval_ns
     sample["fuel_system"]["crossfeed_state"] = _CROSSFEED_STATES.get(sample.whole("fuel_system", "crossfeed"), np.nan)
     _fill_atc(sample)
     kind = airframe(sample)
     tables = {_TABLES[group]: sample[group] for group in (*_GROUPS_OF_ANY_AIRCRAFT, *_GROUPS_BY_AIRFRAME[kind])}
     tables[_TABLES["engines"]] = _engines(sample)
     messages: list[Message] = [_unit_type(sample, kind), _displays(sample)]
-    if settings.user:
-        messages.append(schema.HeatUserComponent(user_name=settings.user))
+    if user:
+        messages.append(schema.HeatUserComponent(user_name=user))
     return Snapshot(entities, tables, messages=[(0, message) for message in messages])
 
 

@@ -106,6 +106,9 @@ class SimConnectSource(Source):
         events = self._transitions.advance(sighting)
         return replace(self._snapshot, events=events) if events else self._snapshot
 
+    def set_user(self, user: str | None) -> None:
+        self._aircraft.user = user
+
     def end_session(self) -> None:
         self._outages.end(self._on_clock(self._now_ns), "the recording ends with the simulator still lost")
         self._is_in_session = False
