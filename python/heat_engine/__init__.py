@@ -46,6 +46,7 @@ from heat_engine.recording import (
 )
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
+from heat_engine.sources.mace import MaceSource
 from heat_engine.sources.synthetic import SyntheticSource
 from heat_engine.stations import Merged, merge
 
@@ -63,6 +64,7 @@ __all__ = [
     "HeatError",
     "Journal",
     "Layout",
+    "MaceSource",
     "Merged",
     "MissionState",
     "Occurrence",

@@ -7,14 +7,22 @@ from heat_engine.capture import Source, Transport
 from heat_engine.errors import UsageError
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
+from heat_engine.sources.mace import MaceSource
 from heat_engine.sources.simconnect import SimConnectSource
 from heat_engine.transports import McapFile
+
+
+def _mace(address: str, settings: Settings) -> Source:
+    dis_address = settings.mace_dis_address
+    return MaceSource(address, settings, listener=DisSource(dis_address, settings) if dis_address else None)
+
 
 # By the scheme of an address. The empty scheme is a file.
 _SOURCES: dict[str, Callable[[str, Settings], Source]] = {
     "": DisSource,
     "dis": DisSource,
     "simconnect": SimConnectSource,
+    "mace": _mace,
 }
 
 

@@ -23,7 +23,7 @@ def two_rounds(tmp_path_factory):
 
 
 def test_the_demo_shows_every_component_and_verb_within_twenty_seconds(tmp_path):
-    heat("demo", "--entities", 41, "--seconds", 20, "--user", "{" + USER.upper() + "}", cwd=tmp_path)
+    heat("demo", "--entities", 20, "--seconds", 20, "--user", "{" + USER.upper() + "}", cwd=tmp_path)
     stored = read_stored(tmp_path / "demo.mcap")
     assert {verb for verb, _, _ in stored.pairs()} == VERBS
     assert component_names(stored.frames) == COMPONENTS

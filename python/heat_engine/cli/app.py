@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from heat_engine.cli import inspect, merge, record
+from heat_engine.cli import inspect, mace, merge, record
 from heat_engine.cli.console import ExitStatus, say, show_log
 from heat_engine.errors import HeatError, UsageError
 
@@ -21,6 +21,7 @@ app.command()(record.record)
 app.command()(inspect.info)
 app.command()(inspect.dump)
 app.command()(merge.merge)
+app.add_typer(mace.app, name="mace")
 
 
 def main() -> None:

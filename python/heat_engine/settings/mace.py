@@ -1,6 +1,6 @@
 """The settings of the MACE source. Those that choose content also apply to the demo."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from heat_engine.settings.base import SettingsGroup
 
@@ -23,3 +23,10 @@ class MaceSettings(SettingsGroup):
 
     mace_silence_seconds: float = Field(default=3, ge=1, le=3600)
     """Warn, and note an outage, when the plug-in has sent nothing for this long."""
+
+    @field_validator("mace_dis_address")
+    @classmethod
+    def _live_dis(cls, address: str) -> str:
+        if address and not address.lower().startswith("dis://"):
+            raise ValueError("it should be an address such as dis://0.0.0.0:3000")
+        return address

@@ -1,6 +1,6 @@
 """Which of MACE's entities a DIS report is about."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -30,11 +30,17 @@ def addresses(rows: Rows, prefix: str = "") -> Rows:
     return np.where((packed == 0) | (entity == SHORT_COUNT.unknown), _NO_ADDRESS, packed)
 
 
+@cache
+def _decimals() -> Rows:
+    """Looking a number's text up is many times quicker than writing it."""
+    return np.arange(2**16).astype("S5")
+
+
 def address_texts(packed: Rows) -> Rows:
     """As "site:application:entity", or empty for none."""
-    texts = (packed >> 32).astype("S5")
+    texts, decimals = _decimals()[packed >> 32], _decimals()
     for part in (packed >> 16 & 0xFFFF, packed & 0xFFFF):
-        texts = np.strings.add(np.strings.add(texts, b":"), part.astype("S5"))
+        texts = np.strings.add(np.strings.add(texts, b":"), decimals[part])
     return np.where(packed == _NO_ADDRESS, b"", texts).astype(KEY_TEXT)
 
 
@@ -45,7 +51,7 @@ def _markings(names: Rows) -> Rows:
 
 
 class Directory:
-    """The entities of one picture by key, by DIS id and by marking. It keeps what it needs of them."""
+    """The entities of one picture by key, by DIS id and by marking."""
 
     def __init__(self, entities: Rows) -> None:
         self._entities = entities
@@ -75,12 +81,15 @@ class Directory:
         keys = self.keys_of(reports, prefix)
         return np.where(keys == NOBODY, address_texts(addresses(reports, prefix)), key_texts(keys))
 
+    def match_ids(self, dis_keys: Rows) -> Positions:
+        """The row that is bound to each "site:application:entity", or ABSENT."""
+        addressed = np.flatnonzero(self._addresses != _NO_ADDRESS)
+        by_address = KeyIndex(identities([address_texts(self._addresses[addressed])]))
+        return np.append(addressed, ABSENT)[by_address.find(identities([dis_keys.astype(KEY_TEXT)]))]
+
     def match(self, dis_keys: Rows, markings: Rows) -> Positions:
         """The row of each DIS entity: by DIS id, or else by a marking that is unique on both sides. ABSENT if none."""
-        has_address = self._addresses != _NO_ADDRESS
-        addressed, others = np.flatnonzero(has_address), np.flatnonzero(~has_address)
-        by_address = KeyIndex(identities([address_texts(self._addresses[addressed])]))
-        places = np.append(addressed, ABSENT)[by_address.find(identities([dis_keys.astype(KEY_TEXT)]))]
+        places, others = self.match_ids(dis_keys), np.flatnonzero(self._addresses == _NO_ADDRESS)
         ours, our_places = _unique(_markings(self._entities["name"][others]), others)
         unmatched = np.flatnonzero(places == ABSENT)
         theirs, their_places = _unique(_markings(markings[unmatched]), unmatched)

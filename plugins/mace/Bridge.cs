@@ -1,0 +1,229 @@
+using System;
+using System.Collections.Concurrent;
+using System.Collections.Generic;
+using System.Collections.Specialized;
+using System.IO;
+using System.Linq;
+using System.Threading;
+
+namespace HeatBridge
+{
+    /// <summary>
+    /// Binds to MACE and follows its mission. Whatever MACE's threads run in here only copies and queues.
+    /// </summary>
+    internal sealed unsafe class Bridge
+    {
+        public const string TableFile = "HeatBridge.bindings.csv";
+        private const string AddressFile = "HeatBridge.address.txt";
+        private const string ReportFile = "HeatBridge.report.txt", ApiFile = "HeatBridge.api.txt";
+        private const int WatchMs = 20, CloseMs = 2000;
+        private const long NoFramesNs = 1000000000;
+
+        /// <summary>The entries that name an event and fill no row.</summary>
+        public static readonly string[] Signals = { "on_frame", "on_state_change", "on_arrival" };
+
+        private readonly object host;
+        private readonly Notices notices = new Notices();
+        private readonly ManualResetEvent stopping = new ManualResetEvent(false);
+        private readonly List<Subscription> subscriptions = new List<Subscription>();
+        private readonly Thread thread;
+        private Layout layout;
+        private Outbox outbox;
+        private Link link;
+        private Camera camera;
+        private MissionReader missions;
+        private long lastFrameNs;
+        private int isTaking;
+
+        public Bridge(object host, Type hostType, string folder)
+        {
+            this.host = host;
+            thread = StartThread(() => Run(hostType, folder));
+        }
+
+        public static Thread StartThread(ThreadStart run)
+        {
+            var started = new Thread(run) { IsBackground = true, Name = "HEAT bridge" };
+            started.Start();
+            return started;
+        }
+
+        /// <summary>Waits briefly for the last events to go out.</summary>
+        public void Stop()
+        {
+            stopping.Set();
+            thread.Join(CloseMs);
+        }
+
+        private void Run(Type hostType, string folder)
+        {
+            // An exception that left this thread would end MACE.
+            try
+            {
+                layout = new Layout();
+                outbox = new Outbox(notices);
+                var binder = new Binder(new BindingTable(Path.Combine(folder, TableFile)), notices);
+                Bind(binder, hostType);
+                Save(folder, ReportFile, () => Listings.Report(binder));
+                var recorder = new Uri(File.ReadAllText(Path.Combine(folder, AddressFile)).Trim());
+                link = new Link(recorder, layout, binder, outbox, () => Safely(Observe));
+                Safely(Watch);
+                Thread sending = StartThread(link.Run);
+                Thread listing = StartThread(() => Save(folder, ApiFile, () => Listings.Api(hostType)));
+                while (!stopping.WaitOne(WatchMs)) Safely(Watch);
+                foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(null));
+                link.Stop();
+                sending.Join();
+                listing.Join();
+            }
+            catch (ThreadAbortException)
+            {
+                // MACE is exiting.
+            }
+            catch (Exception error)
+            {
+                Save(
+                    folder, ReportFile,
+                    () => new[] { "The plug-in has stopped. Run `heat mace install` again.", error.ToString() });
+            }
+        }
+
+        private void Save(string folder, string name, Func<IEnumerable<string>> lines)
+        {
+            Safely(() => File.WriteAllLines(Path.Combine(folder, name), lines().ToArray()));
+        }
+
+        private void Safely(Action action)
+        {
+            try
+            {
+                action();
+            }
+            catch (Exception error)
+            {
+                notices.Warn("the plug-in met " + error.GetType().Name + ": " + error.Message);
+            }
+        }
+
+        private void Bind(Binder binder, Type hostType)
+        {
+            binder.Bind(
+                "mission", binding => missions = new MissionReader(layout["mission"], binder, hostType, binding));
+            if (missions != null)
+            {
+                camera = new Camera(layout, binder, missions.Type);
+                Subscribe(binder, "on_frame", subscription => argument => OnFrame());
+                Subscribe(binder, "on_state_change", subscription => argument => Observe());
+                Subscribe(binder, "on_arrival", subscription => OnArrival);
+                foreach (Table table in layout.Tables.Where(table => table.Shape == "callback"))
+                    Subscribe(binder, table.Name, subscription => CallbackHandler(binder, table, subscription));
+            }
+            binder.Finish(layout);
+        }
+
+        private void Subscribe(Binder binder, string field, Func<Subscription, Action<object>> makeHandler)
+        {
+            binder.Bind(field, binding =>
+            {
+                var subscription = new Subscription(missions.Type, Members.Steps(binding.Member));
+                Action<object> handle = makeHandler(subscription);
+                Tally failures = notices.Tally("loss", "MACE callbacks that failed in the plug-in: " + field);
+                subscription.Handler = argument => Safely(() =>
+                {
+                    try
+                    {
+                        handle(argument);
+                    }
+                    catch (Exception)
+                    {
+                        failures.Add();
+                        throw;
+                    }
+                });
+                subscriptions.Add(subscription);
+            });
+        }
+
+        private Action<object> CallbackHandler(Binder binder, Table table, Subscription subscription)
+        {
+            string[] path = Binder.StepsToOne(subscription.ArgumentPath);
+            Copier copy =
+                new RowCompiler(binder, null).Compile(table.Name, table.Columns, subscription.ArgumentType, path);
+            Tally others = notices.Tally("count", "MACE callbacks that were not of the bound type: " + table.Name);
+            int timeOffset = table["simulation_time_seconds"].Offset;
+            var spares = new ConcurrentBag<RowBuffer>();
+            return argument =>
+            {
+                RowBuffer rows;
+                if (!spares.TryTake(out rows)) rows = new RowBuffer(table);
+                rows.Count = 0;
+                bool isRead = copy(argument, rows, 0);
+                if (rows.Count > 0)
+                {
+                    // Reading the mission also queues a change of state that nothing has announced yet.
+                    *(double*)(rows[0] + timeOffset) = missions.Observe(host, outbox);
+                    outbox.Add(new Item { Table = table, Row = rows.Copy(0) });
+                }
+                else if (isRead) others.Add();
+                spares.Add(rows);
+            };
+        }
+
+        private void Observe()
+        {
+            if (missions != null) missions.Observe(host, outbox);
+        }
+
+        private void OnArrival(object change)
+        {
+            if (link.IsWatched) camera.NoteArrivals(change as NotifyCollectionChangedEventArgs);
+        }
+
+        private void OnFrame()
+        {
+            Interlocked.Exchange(ref lastFrameNs, Outbox.NowNs());
+            TakePictureIfDue();
+        }
+
+        /// <summary>
+        /// Makes up for what MACE does not announce: a new mission object, a change of state, or its frames.
+        /// </summary>
+        private void Watch()
+        {
+            if (missions == null) return;
+            object mission = missions.Find(host);
+            foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(mission));
+            Observe();
+            if (!missions.IsRunning) camera.ForgetArrivals();
+            if (!missions.IsRunning && lastFrameNs != 0) Interlocked.Exchange(ref lastFrameNs, Outbox.NowNs());
+            if (lastFrameNs == 0 || Outbox.NowNs() - Interlocked.Read(ref lastFrameNs) > NoFramesNs) TakePictureIfDue();
+        }
+
+        private void TakePictureIfDue()
+        {
+            if (Interlocked.Exchange(ref isTaking, 1) == 1) return;
+            bool isOwed = false;
+            try
+            {
+                object mission = missions.Find(host);
+                if (mission == null || !(isOwed = link.TakeDemand())) return;
+                RowBuffer[] picture;
+                if (!link.SparePictures.TryDequeue(out picture))
+                    picture = layout.Tables.Select(table => new RowBuffer(table)).ToArray();
+                foreach (RowBuffer rows in picture) rows.Count = 0;
+                Observe();
+                missions.Copy(mission, picture[layout["mission"].Number], 0);
+                camera.Take(mission, picture);
+                // A change of state during the copying must reach the recorder first, which then discards the picture.
+                Observe();
+                outbox.Add(new Item { Picture = picture });
+                isOwed = false;
+            }
+            finally
+            {
+                if (isOwed) link.ReturnDemand();
+                Interlocked.Exchange(ref isTaking, 0);
+            }
+        }
+    }
+}

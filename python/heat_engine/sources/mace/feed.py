@@ -1,0 +1,124 @@
+"""Takes the plug-in's messages in order, and holds what they bring until a tick takes it."""
+
+import math
+from collections import defaultdict, deque
+from dataclasses import replace
+
+import numpy as np
+
+from heat_engine.capture import Journal, MissionState, Status
+from heat_engine.capture.mace import Picture
+from heat_engine.capture.mace.cells import Format
+from heat_engine.capture.mace.formats import MISSION, TRANSMITTER
+from heat_engine.engine import Rows
+from heat_engine.sources.mace.mission import Mission, MissionClock
+from heat_engine.sources.mace.wire import Kind, Message, Notice
+
+_MOST_WAITING_CALLBACKS = 1_000_000
+_MOST_WAITING_PICTURES = 2
+_LONGEST_AGE_NS = 366 * 86_400 * 10**9
+
+
+class Feed:
+    """A picture or callback must land in the mission that it belongs to, so `mission_for` looks one message ahead."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._clock = MissionClock({}, knows_state=True)
+        self._backlog_end = 0
+        self._callbacks: defaultdict[Format, list[Rows]] = defaultdict(list)
+        self._callback_count = 0
+        self._last_callback_ns = 0
+        self._last_sequence = 0
+        self._seconds: float | None = None
+        self._announced = Mission()
+        """As of the last status. It is not followed if it is old news under which nothing happened."""
+        self.mission = Mission()
+        self.pictures: deque[tuple[Picture, float | None]] = deque(maxlen=_MOST_WAITING_PICTURES)
+        """Each with its simulation time."""
+        self.acknowledged = 0
+        """The plug-in may forget what has this sequence number or less."""
+
+    @property
+    def status(self) -> Status:
+        seconds = self.pictures[0][1] if self.pictures else self._seconds
+        return Status(self.mission.state, mission=self.mission.name, simulation_time_seconds=seconds)
+
+    @property
+    def is_holding(self) -> bool:
+        return bool(self.pictures or self._callback_count)
+
+    @property
+    def is_full(self) -> bool:
+        return self._callback_count >= _MOST_WAITING_CALLBACKS
+
+    def connect(self, clock: MissionClock, backlog_end: int, *, is_restart: bool) -> None:
+        self._clock, self._backlog_end = clock, backlog_end
+        if is_restart:
+            self._announced = Mission(restart_count=self._announced.restart_count + 1)
+            self.mission = replace(self.mission, state=MissionState.STOPPED)
+            self.acknowledged = self._last_sequence = 0
+
+    def mission_for(self, message: Message) -> Mission:
+        """The mission that has to be followed before `message` is taken in."""
+        if message.kind is Kind.GOODBYE:
+            return replace(self.mission, state=MissionState.STOPPED)
+        if message.kind is Kind.STATUS:
+            mission = self._clock.mission(message.tables[MISSION], self._announced)
+            is_old_news = message.sequence <= self._backlog_end and mission.state is not MissionState.STOPPED
+            return self.mission if is_old_news else mission
+        return self._announced if message.kind is Kind.CALLBACKS else self.mission
+
+    def take_in(self, message: Message, clock_offset_ns: int, now_ns: int) -> None:
+        """`clock_offset_ns` turns the plug-in's clock into the recorder's."""
+        self.mission = self.mission_for(message)
+        if message.kind is Kind.STATUS:
+            self._announced = self._clock.mission(message.tables[MISSION], self._announced)
+            if self._announced == self.mission:
+                self._seconds = self._mission_seconds(message)
+        elif message.kind is Kind.PICTURE and self.mission.state is MissionState.RUNNING:
+            self._seconds = self._mission_seconds(message)
+            self.pictures.append((Picture(message.tables), self._seconds))
+        elif message.kind is Kind.CALLBACKS:
+            self._add_callbacks(message, clock_offset_ns, now_ns)
+        elif message.notice:
+            self._tell(message.notice)
+        self._last_sequence = max(self._last_sequence, message.sequence)
+        if not self._callback_count:
+            self.acknowledged = self._last_sequence
+
+    def take(self) -> tuple[Picture | None, dict[Format, Rows]]:
+        callbacks = {kind: np.concatenate(batches, dtype=kind.dtype) for kind, batches in self._callbacks.items()}
+        self._callbacks.clear()
+        self._callback_count, self.acknowledged = 0, self._last_sequence
+        return self.pictures.popleft()[0] if self.pictures else None, callbacks
+
+    def discard(self) -> int:
+        """Drops all that is waiting, and says how many events that was."""
+        self.pictures.clear()
+        return sum(len(rows) for kind, rows in self.take()[1].items() if kind is not TRANSMITTER)
+
+    def _mission_seconds(self, message: Message) -> float | None:
+        seconds = float(self._clock.seconds(message.tables[MISSION]["time"], self._announced)[0])
+        return None if math.isnan(seconds) else seconds
+
+    def _add_callbacks(self, message: Message, clock_offset_ns: int, now_ns: int) -> None:
+        # The estimate of the offset moves a little, which must not turn the order of two events round.
+        earliest_ns = min(max(self._last_callback_ns, now_ns - _LONGEST_AGE_NS), now_ns)
+        for kind, rows in message.tables.items():
+            if not len(rows):
+                continue
+            rows["time_ns"] = np.clip(rows["time_ns"] + clock_offset_ns, earliest_ns, now_ns)
+            seconds = self._clock.seconds(rows["simulation_time_seconds"], self.mission)
+            rows["simulation_time_seconds"] = seconds
+            if self._seconds is not None:
+                self._seconds = float(np.fmax.reduce(seconds, initial=self._seconds))
+            self._last_callback_ns = max(self._last_callback_ns, int(rows["time_ns"].max()))
+            self._callbacks[kind].append(rows)
+            self._callback_count += len(rows)
+
+    def _tell(self, notice: Notice) -> None:
+        if notice.kind == "warning":
+            self._journal.warn(notice.text)
+        else:
+            (self._journal.lose if notice.kind == "loss" else self._journal.count)(notice.text, notice.count)

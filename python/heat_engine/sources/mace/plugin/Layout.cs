@@ -1,0 +1,86 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+
+namespace HeatBridge
+{
+    internal sealed class Column
+    {
+        public string Field, Name, Type, Kind;
+        public int Offset;
+        public bool DecidesEvents;
+        public Dictionary<string, byte> Choices;
+
+        public int Width
+        {
+            get { return int.Parse(Type.Substring(1)); }
+        }
+    }
+
+    internal sealed class Table
+    {
+        public int Number, UnreadBit;
+        public string Name, Shape;
+
+        /// <summary>A row in which nothing is known.</summary>
+        public byte[] Blank;
+
+        public readonly List<Column> Columns = new List<Column>();
+
+        public Column this[string name]
+        {
+            get { return Columns.First(column => column.Name == name); }
+        }
+    }
+
+    /// <summary>The rows that the recorder expects. `heat mace install` builds their description into the plug-in.</summary>
+    internal sealed class Layout
+    {
+        public readonly List<Table> Tables = new List<Table>();
+
+        public Layout()
+        {
+            using (var reader = new StreamReader(typeof(Layout).Assembly.GetManifestResourceStream("layout.txt")))
+            {
+                for (string line; (line = reader.ReadLine()) != null;)
+                {
+                    string[] words = line.Split(' ');
+                    if (words[0] == "table") Tables.Add(ReadTable(words));
+                    else Tables.Last().Columns.Add(ReadColumn(words));
+                }
+            }
+        }
+
+        public Table this[string name]
+        {
+            get { return Tables.First(table => table.Name == name); }
+        }
+
+        private Table ReadTable(string[] words)
+        {
+            return new Table
+            {
+                Number = Tables.Count,
+                Name = words[1],
+                Shape = words[2],
+                UnreadBit = int.Parse(words[3]),
+                Blank = Convert.FromBase64String(words[4]),
+            };
+        }
+
+        private Column ReadColumn(string[] words)
+        {
+            return new Column
+            {
+                Field = Tables.Last().Name + "." + words[1],
+                Name = words[1],
+                Type = words[2],
+                Offset = int.Parse(words[3]),
+                Kind = words[4],
+                DecidesEvents = words[5] == "1",
+                Choices = words.Skip(6).Select(pair => pair.Split('=')).ToDictionary(p => p[0], p => byte.Parse(p[1])),
+            };
+        }
+    }
+}

@@ -1,0 +1,82 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Reflection;
+
+namespace HeatBridge
+{
+    /// <summary>The two text files from which a user completes the binding table.</summary>
+    internal static class Listings
+    {
+        private const BindingFlags Declared = BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly;
+
+        public static IEnumerable<string> Report(Binder binder)
+        {
+            IEnumerable<string> failed = binder.Unbound.Where(pair => pair.Value != Binder.NoMember)
+                .Select(pair => "FAILED   " + pair.Key + ": " + pair.Value);
+            IEnumerable<string> blank = binder.Unbound.Where(pair => pair.Value == Binder.NoMember).Select(pair => "blank    " + pair.Key);
+            IEnumerable<string> bound = binder.Bound.Select(pair => string.Join(" ", new[]
+            {
+                "bound   ", pair.Key, "=", pair.Value.Member, pair.Value.Unit, pair.Value.Names, pair.Value.IsVerified ? "" : "(unverified)",
+            }.Where(part => part != "")));
+            return binder.Notices.Warnings.Select(warning => "PROBLEM  " + warning).Concat(failed).Concat(blank).Concat(bound);
+        }
+
+        /// <summary>Every public type of the host's assembly and of the other BSI assemblies, with what can be bound.</summary>
+        public static IEnumerable<string> Api(Type hostType)
+        {
+            foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies().Where(one => !Members.IsFramework(one)))
+            {
+                Type[] types = Members.TypesOf(assembly).OrderBy(type => type.FullName, StringComparer.Ordinal).ToArray();
+                if (assembly != hostType.Assembly && !types.Any(type => type.FullName.StartsWith("BSI."))) continue;
+                yield return "assembly " + assembly.FullName;
+                foreach (Type type in types)
+                {
+                    yield return "";
+                    foreach (string line in Describe(type)) yield return line;
+                }
+                yield return "";
+            }
+        }
+
+        private static IEnumerable<string> Describe(Type type)
+        {
+            string name = type.FullName.Replace('+', '.');
+            try
+            {
+                if (type.IsEnum)
+                {
+                    IEnumerable<string> values = Enum.GetNames(type).Select(one => "    " + one + " = " + Enum.Format(type, Enum.Parse(type, one), "d"));
+                    return new[] { "enum " + name }.Concat(values).ToArray();
+                }
+                string bases = string.Join(", ", new[] { type.BaseType }.Concat(type.GetInterfaces())
+                    .Where(one => one != null && one != typeof(object)).Select(Members.Name));
+                string heading = (type.IsInterface ? "interface " : type.IsValueType ? "struct " : "class ") + name;
+                IEnumerable<string> members = type.GetMembers(Declared).OrderBy(member => member.Name).Select(Describe).Where(line => line != null);
+                return new[] { bases == "" ? heading : heading + " : " + bases }.Concat(members.Select(line => "    " + line)).ToArray();
+            }
+            catch (Exception error)
+            {
+                return new[] { name + " cannot be listed: " + error.Message };
+            }
+        }
+
+        private static string Describe(MemberInfo member)
+        {
+            var property = member as PropertyInfo;
+            var field = member as FieldInfo;
+            var raised = member as EventInfo;
+            var method = member as MethodInfo;
+            if (property != null) return Members.Name(property.PropertyType) + " " + member.Name;
+            if (field != null) return Members.Name(field.FieldType) + " " + member.Name;
+            if (raised != null) return "event " + member.Name + Parameters(raised.EventHandlerType.GetMethod("Invoke"));
+            if (method == null || method.IsSpecialName) return null;
+            return Members.Name(method.ReturnType) + " " + member.Name + Parameters(method);
+        }
+
+        private static string Parameters(MethodInfo method)
+        {
+            return "(" + string.Join(", ", method.GetParameters().Select(one => Members.Name(one.ParameterType))) + ")";
+        }
+    }
+}

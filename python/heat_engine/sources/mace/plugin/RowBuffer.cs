@@ -1,0 +1,85 @@
+using System;
+using System.IO;
+using System.Runtime.InteropServices;
+
+namespace HeatBridge
+{
+    /// <summary>The rows of one table, outside the managed heap so that they cost MACE no collections.</summary>
+    internal sealed unsafe class RowBuffer
+    {
+        private const int MostBytes = 256 << 20;
+
+        public readonly Table Table;
+        public int Count;
+
+        private readonly int rowBytes;
+        private readonly long[] blank;
+        private readonly bool namesEntity;
+        private byte* start;
+        private int capacity;
+
+        public RowBuffer(Table table)
+        {
+            Table = table;
+            rowBytes = table.Blank.Length;
+            blank = new long[(rowBytes + 7) / 8];
+            Buffer.BlockCopy(table.Blank, 0, blank, 0, rowBytes);
+            namesEntity = table.Shape == "part" || table.Shape == "list";
+        }
+
+        ~RowBuffer()
+        {
+            Marshal.FreeHGlobal((IntPtr)start);
+        }
+
+        public int Bytes
+        {
+            get { return Count * rowBytes; }
+        }
+
+        public long this[int row]
+        {
+            get { return (long)(start + row * rowBytes); }
+        }
+
+        /// <summary>Appends a blank row, and gives its address, which holds until the next is appended.</summary>
+        public long Add(int entity)
+        {
+            if (Count == capacity) Grow();
+            var row = (long*)(start + Count++ * rowBytes);
+            long[] words = blank;
+            for (int at = 0; at < words.Length; at++) row[at] = words[at];
+            if (namesEntity) *(int*)row = entity;
+            return (long)row;
+        }
+
+        public byte[] Copy(int row)
+        {
+            var bytes = new byte[rowBytes];
+            Marshal.Copy((IntPtr)this[row], bytes, 0, rowBytes);
+            GC.KeepAlive(this);
+            return bytes;
+        }
+
+        public void WriteTo(Stream stream, byte[] chunk)
+        {
+            for (int done = 0; done < Bytes; done += chunk.Length)
+            {
+                int length = Math.Min(chunk.Length, Bytes - done);
+                Marshal.Copy((IntPtr)(start + done), chunk, 0, length);
+                stream.Write(chunk, 0, length);
+            }
+            GC.KeepAlive(this);
+        }
+
+        private void Grow()
+        {
+            int rows = Math.Min(Math.Max(2 * capacity, 4), MostBytes / rowBytes);
+            if (rows == capacity) throw new OverflowException(Table.Name + " has over " + rows + " rows");
+            // Rows are blanked in whole words, which may reach past the last of them.
+            var size = (IntPtr)(rows * rowBytes + 8);
+            start = (byte*)(start == null ? Marshal.AllocHGlobal(size) : Marshal.ReAllocHGlobal((IntPtr)start, size));
+            capacity = rows;
+        }
+    }
+}

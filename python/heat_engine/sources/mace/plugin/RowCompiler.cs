@@ -1,0 +1,122 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Linq.Expressions;
+using System.Runtime.CompilerServices;
+
+namespace HeatBridge
+{
+    /// <summary>Appends the rows of `source` to `rows`. False if a row, or a cell that decides events, is missing.</summary>
+    internal delegate bool Copier(object source, RowBuffer rows, int entity);
+
+    /// <summary>Compiles the entries of one table into a Copier. No exception of a getter gets out of it.</summary>
+    internal sealed class RowCompiler
+    {
+        private readonly Binder binder;
+        private readonly Patience patience;
+        private readonly StrongBox<bool> hasThrown = new StrongBox<bool>();
+        private readonly ParameterExpression source = Expression.Parameter(typeof(object));
+        private readonly ParameterExpression rows = Expression.Parameter(typeof(RowBuffer));
+        private readonly ParameterExpression entity = Expression.Parameter(typeof(int));
+        private readonly ParameterExpression row = Expression.Variable(typeof(long));
+        private readonly ParameterExpression isComplete = Expression.Variable(typeof(bool));
+        private readonly ParameterExpression isWary = Expression.Variable(typeof(bool));
+
+        public RowCompiler(Binder binder, Patience patience)
+        {
+            this.binder = binder;
+            this.patience = patience;
+        }
+
+        /// <summary>`path` leads from a source of `sourceType` to each thing that gets a row.</summary>
+        public Copier Compile(string table, IEnumerable<Column> columns, Type sourceType, string[] path)
+        {
+            Expression copy = Walk.IfPresent(Expression.Convert(source, sourceType), start =>
+                Walk.Along(start, path, scope => Expression.Block(
+                    Expression.Assign(row, Expression.Call(rows, "Add", null, entity)),
+                    Fill(scope, columns))));
+            Expression body = Expression.Block(
+                new[] { row, isComplete, isWary },
+                Expression.Assign(isComplete, Expression.Constant(true)),
+                Expression.Assign(isWary, Expression.Field(Expression.Constant(hasThrown), "Value")),
+                Guarded(table, true, copy),
+                isComplete);
+            return Expression.Lambda<Copier>(body, source, rows, entity).Compile();
+        }
+
+        private Expression Fill(Scope scope, IEnumerable<Column> columns)
+        {
+            var leaves = new List<Leaf>();
+            foreach (Column column in columns.Where(column => column.Kind != "own"))
+            {
+                binder.Bind(column.Field, binding =>
+                {
+                    Leaf leaf = Locate(scope, column, binding);
+                    // Built once alone, so that an entry that does not bind takes no other with it.
+                    Branch(leaf.Start, new[] { leaf }, 0);
+                    leaves.Add(leaf);
+                });
+            }
+            return Sequence(leaves.GroupBy(leaf => leaf.Start).Select(group => Branch(group.Key, group.ToArray(), 0)));
+        }
+
+        private static Leaf Locate(Scope scope, Column column, Binding binding)
+        {
+            var leaf = new Leaf { Column = column, Names = binding.Names, Steps = new string[0] };
+            if (binding.Member.StartsWith("const:", StringComparison.OrdinalIgnoreCase))
+            {
+                leaf.Start = Expression.Constant(binding.Member.Substring("const:".Length).Trim());
+                return leaf;
+            }
+            string[] steps = Members.Steps(binding.Member);
+            if (steps.Contains(Members.Each)) throw new BindingException("only the entry of a whole table can go through a list");
+            for (; steps.FirstOrDefault() == "^"; steps = steps.Skip(1).ToArray())
+                if ((scope = scope.Outer) == null) throw new BindingException("there is nothing further out for ^ to name");
+            bool isPlace = steps.FirstOrDefault() == "#";
+            if (isPlace && scope.Place == null) throw new BindingException("# is a place in a list, and this is in none");
+            leaf.Start = isPlace ? scope.Place : scope.Value;
+            leaf.Steps = steps.Skip(isPlace ? 1 : 0).ToArray();
+            return leaf;
+        }
+
+        /// <summary>Paths that start alike share their getters: Position is asked for once, not three times.</summary>
+        private Expression Branch(Expression owner, Leaf[] leaves, int depth)
+        {
+            IEnumerable<Expression> stores = leaves.Where(leaf => leaf.Steps.Length == depth).Select(leaf => Cells.Store(
+                leaf.Column, leaf.Names, Expression.Add(row, Expression.Constant((long)leaf.Column.Offset)), owner, binder.Notices));
+            IEnumerable<Expression> branches = leaves.Where(leaf => leaf.Steps.Length > depth)
+                .GroupBy(leaf => leaf.Steps[depth])
+                .Select(group => Guarded(
+                    string.Join(", ", group.Select(leaf => leaf.Column.Field)),
+                    group.Any(leaf => leaf.Column.DecidesEvents),
+                    Walk.IfPresent(Members.Follow(owner, group.Key), value => Branch(value, group.ToArray(), depth + 1))));
+            return Sequence(stores.Concat(branches));
+        }
+
+        private Expression Guarded(string fields, bool decidesEvents, Expression body)
+        {
+            Expression guard = Expression.Constant(new Guard(fields, binder.Notices, patience));
+            Expression miss = decidesEvents ? (Expression)Expression.Assign(isComplete, Expression.Constant(false)) : Expression.Empty();
+            ParameterExpression error = Expression.Variable(typeof(Exception));
+            Expression attempt = Expression.TryCatch(Expression.Block(typeof(void), body), Expression.Catch(error, Expression.Block(
+                typeof(void),
+                Expression.Call(guard, "Threw", null, source, error),
+                Expression.Assign(Expression.Field(Expression.Constant(hasThrown), "Value"), Expression.Constant(true)),
+                miss)));
+            return Expression.IfThenElse(Expression.AndAlso(isWary, Expression.Call(guard, "Skips", null, source)), miss, attempt);
+        }
+
+        private static Expression Sequence(IEnumerable<Expression> steps)
+        {
+            return Expression.Block(typeof(void), steps.Concat(new[] { Expression.Empty() }).ToArray());
+        }
+
+        private sealed class Leaf
+        {
+            public Column Column;
+            public string Names;
+            public Expression Start;
+            public string[] Steps;
+        }
+    }
+}
