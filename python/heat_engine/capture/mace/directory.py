@@ -55,7 +55,7 @@ class Directory:
 
     def __init__(self, entities: Rows) -> None:
         self._entities = entities
-        self.keys = np.ascontiguousarray(entities["key"])
+        self.keys = entities["key"].copy()
 
     @cached_property
     def by_key(self) -> KeyIndex:

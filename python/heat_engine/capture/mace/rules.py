@@ -140,7 +140,7 @@ class MaceRules:
         locks = np.empty(len(lockers), LOCK)
         locks["entity"], locks["target"] = lockers, entities["target"][lockers]
         # Where MACE does not say whether a mode transmits, being listed is taken to mean that it does.
-        return Selected(self.directory.keys, aircraft, fixed_wing, where(emitters, emitters["active"] != 0), locks)
+        return Selected(self.directory, aircraft, fixed_wing, where(emitters, emitters["active"] != 0), locks)
 
     def _operator(self, is_own: Rows, user: str | None) -> dict[Table, Rows]:
         if user is None:

@@ -5,26 +5,17 @@ from collections.abc import Mapping
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.episodes import Edge, event_rows
+from heat_engine.capture.episodes import Edge, event_rows, take
 from heat_engine.capture.mace.cells import UNKNOWN_FLAG
-from heat_engine.capture.matching import NEW, Positions, identities, match
+from heat_engine.capture.mace.formats import SELECTION
+from heat_engine.capture.mace.picture import ABSENT
+from heat_engine.capture.matching import Positions
 from heat_engine.engine import Column, Events, EventTable, Rows, TickTime
 
 STATE_EVENTS = EventTable(schema.StateChangedEvent, [Column("state", "S64"), Column("previous_state", "S64")])
 
 _EDGE = Edge(schema.TRACKING_EVENT_TYPE_STATE_CHANGED)
 _NO_WEAPON = b"weapon_selection_cleared"
-
-
-class _Roster:
-    """Where each entity was in the last tick's rows."""
-
-    def __init__(self) -> None:
-        self._ids = np.zeros(0, np.uint64)
-
-    def advance(self, keys: Rows) -> Positions:
-        previous, self._ids = self._ids, identities([keys])
-        return match(previous, self._ids)
 
 
 def _events(keys: Rows, states: Rows, previous_states: Rows, time: TickTime) -> list[Events]:
@@ -41,40 +32,48 @@ class FlagStates:
     def __init__(self, labels: Mapping[str, tuple[bytes, bytes]], silent: bytes = b"") -> None:
         self._labels = {name: np.array(pair) for name, pair in labels.items()}
         self._silent = silent
-        self._roster = _Roster()
         self._known = {name: np.full(1, UNKNOWN_FLAG, np.uint8) for name in labels}
+        """By entity, with a spare place at the end for those that are new."""
 
-    def diff(self, keys: Rows, rows: Rows, time: TickTime) -> list[Events]:
-        places = self._roster.advance(keys)
+    def diff(self, keys: Rows, earlier: Positions, rows: Rows, time: TickTime) -> list[Events]:
+        """`earlier` is each entity's place in the last picture, or ABSENT."""
+        owners = rows["entity"].astype(np.intp)
+        places = earlier.take(owners)
         events: list[Events] = []
         for name, labels in self._labels.items():
-            before = self._known[name][places]
-            now = np.where(rows[name] > 1, before, rows[name])
-            # NEW finds the spare place at the end.
-            self._known[name] = np.append(now, np.uint8(UNKNOWN_FLAG))
-            changed = np.flatnonzero(before + now == 1)
-            changed = changed[labels[now[changed]] != self._silent]
-            events += _events(keys[changed], labels[now[changed]], labels[before[changed]], time)
+            before, now = self._known[name].take(places), rows[name].copy()
+            np.copyto(now, before, where=now > 1)
+            self._known[name] = np.full(len(keys) + 1, UNKNOWN_FLAG, np.uint8)
+            self._known[name][owners] = now
+            if len(changed := (before + now == 1).nonzero()[0]):
+                changed = changed[labels[now[changed]] != self._silent]
+                events += _events(keys[owners[changed]], labels[now[changed]], labels[before[changed]], time)
         return events
 
 
 class WeaponSelections:
     def __init__(self, *, tells_clearing: bool) -> None:
         self._tells_clearing = tells_clearing
-        self._roster = _Roster()
-        self._weapons = np.zeros(0, "S1")
+        self._rows = SELECTION.rows(0)
+        self._row_of_entity = np.full(1, ABSENT)
 
-    def diff(self, keys: Rows, weapons: Rows, time: TickTime) -> list[Events]:
-        places = self._roster.advance(keys)
-        previous, self._weapons = self._weapons, weapons.copy()
+    def diff(self, keys: Rows, earlier: Positions, rows: Rows, time: TickTime) -> list[Events]:
+        owners = rows["entity"].astype(np.intp)
+        previous, places = self._rows, self._row_of_entity.take(earlier.take(owners))
+        self._rows, self._row_of_entity = rows.view(np.uint8).copy().view(rows.dtype), np.full(len(keys) + 1, ABSENT)
+        self._row_of_entity[owners] = np.arange(len(rows))
         if not len(previous):
             return []
-        changed = np.flatnonzero((previous[places] != self._weapons) & (places != NEW))
-        if not self._tells_clearing:
-            changed = changed[weapons[changed] != b""]
+        # With the entity cells made equal, whole rows can be compared as words, which is far quicker than as text.
+        previous = take(previous, places)
+        previous["entity"] = rows["entity"]
+        differing_words = (previous.view(np.uint64) != rows.view(np.uint64)).nonzero()[0]
+        changed = np.unique(differing_words // (rows.itemsize // 8))
+        changed = changed[(places[changed] != ABSENT) & (self._tells_clearing | (rows["weapon"][changed] != b""))]
         if not len(changed):
             return []
-        return _events(keys[changed], _labels(weapons[changed]), _labels(previous[places[changed]]), time)
+        now, before = rows["weapon"][changed], previous["weapon"][changed]
+        return _events(keys[owners[changed]], _labels(now), _labels(before), time)
 
 
 def _labels(weapons: Rows) -> Rows:

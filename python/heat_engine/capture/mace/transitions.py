@@ -7,9 +7,11 @@ import numpy as np
 from heat_engine.capture import rules
 from heat_engine.capture.episodes import EpisodeRule
 from heat_engine.capture.mace.cells import NOBODY, Format, Scales
+from heat_engine.capture.mace.directory import Directory
 from heat_engine.capture.mace.formats import EMITTERS, ENTITIES, SELECTION, VICTIMS, WARNINGS, unread_bit
-from heat_engine.capture.mace.picture import Picture, where
+from heat_engine.capture.mace.picture import ABSENT, Picture, where
 from heat_engine.capture.mace.states import STATE_EVENTS, FlagStates, WeaponSelections
+from heat_engine.capture.matching import Positions
 from heat_engine.engine import Events, EventTable, Rows, TickTime
 from heat_engine.settings import Settings
 
@@ -19,7 +21,7 @@ LOCK = np.dtype([("entity", "u4"), ("target", "u8")], align=True)
 class Selected(NamedTuple):
     """What the rules have picked out of a picture."""
 
-    keys: Rows
+    directory: Directory
     aircraft: Rows
     fixed_wing: Rows
     emitters: Rows
@@ -53,6 +55,7 @@ class Transitions:
     def reset(self) -> None:
         for rule in self._episodes.values():
             rule.reset()
+        self._last_directory, self._last_leaving = Directory(ENTITIES.rows(0)), np.zeros(0, bool)
         self._ground = FlagStates({"on_ground": (b"airborne", b"grounded")})
         self._warnings = FlagStates(
             {
@@ -64,12 +67,13 @@ class Transitions:
         self._selections = WeaponSelections(tells_clearing=self._extended)
 
     def diff(self, picture: Picture, selected: Selected, time: TickTime) -> list[Events]:
-        entities, keys = picture.entities, selected.keys
-        unread = np.ascontiguousarray(entities["unread"])
-        selections = where(picture[SELECTION], unread[picture[SELECTION]["entity"]] & unread_bit(SELECTION) == 0)
-        events = self._ground.diff(keys[selected.aircraft["entity"]], selected.aircraft, time)
-        events += self._warnings.diff(keys[selected.fixed_wing["entity"]], selected.fixed_wing, time)
-        events += self._selections.diff(keys[selections["entity"]], selections["weapon"], time)
+        entities, keys = picture.entities, selected.directory.keys
+        unread, leaving = entities["unread"].copy(), entities["leaving"].copy()
+        earlier = self._earlier_places(selected.directory, leaving)
+        selections = where(picture[SELECTION], unread.take(picture[SELECTION]["entity"]) & unread_bit(SELECTION) == 0)
+        events = self._ground.diff(keys, earlier, selected.aircraft, time)
+        events += self._warnings.diff(keys, earlier, selected.fixed_wing, time)
+        events += self._selections.diff(keys, earlier, selections, time)
         active = {
             EMITTERS: selected.emitters,
             WARNINGS: picture[WARNINGS],
@@ -78,9 +82,19 @@ class Transitions:
         }
         # The diffs gather from this many times, and the entity rows are too wide to stay in the cache.
         roster = np.empty(len(keys), [("key", "u8"), ("leaving", "?")])
-        roster["key"], roster["leaving"] = keys, entities["leaving"]
+        roster["key"], roster["leaving"] = keys, leaving
         is_any_unread = unread.any()
         for table, rule in self._episodes.items():
             unknown = unread & unread_bit(table) != 0 if is_any_unread else None
             events += rule.diff(roster, active[table], time, unknown=unknown)
         return events
+
+    def _earlier_places(self, directory: Directory, leaving: Rows) -> Positions:
+        """Each entity's row in the last picture, or ABSENT. One that left there and is back starts afresh."""
+        last, left = self._last_directory, self._last_leaving
+        self._last_directory, self._last_leaving = directory, leaving
+        if np.array_equal(last.keys, directory.keys):
+            earlier = np.arange(len(last.keys))
+        else:
+            earlier = last.by_key.find(directory.keys)
+        return np.where(left[earlier], ABSENT, earlier) if left.any() else earlier

@@ -44,9 +44,11 @@ namespace HeatBridge
         /// <summary>Accounts for the tables that were never tried, and for entries that fill nothing.</summary>
         public void Finish(Layout layout)
         {
-            foreach (Table one in layout.Tables.Where(one => !Bound.ContainsKey(one.Name) && !Unbound.ContainsKey(one.Name)))
+            foreach (Table one in layout.Tables.Where(
+                         one => !Bound.ContainsKey(one.Name) && !Unbound.ContainsKey(one.Name)))
                 Unbound[one.Name] = "the table that it is read from is not bound";
-            var fields = new HashSet<string>(layout.Tables.SelectMany(one => one.Columns).Where(c => c.Kind != "own").Select(c => c.Field));
+            var fields = new HashSet<string>(
+                layout.Tables.SelectMany(one => one.Columns).Where(c => c.Kind != "own").Select(c => c.Field));
             fields.UnionWith(Bound.Keys.Concat(Unbound.Keys).Concat(Bridge.Signals));
             foreach (string field in table.ByField.Keys.Where(field => !fields.Contains(field)))
                 Notices.Warn("the binding table has an entry for '" + field + "', which is not a field");
@@ -66,7 +68,8 @@ namespace HeatBridge
         /// <summary>The steps of a path that must lead to one thing.</summary>
         public static string[] StepsToOne(string[] steps)
         {
-            if (steps.Contains(Members.Each)) throw new BindingException("this is one thing, so its path cannot go through a list");
+            if (steps.Contains(Members.Each))
+                throw new BindingException("this is one thing, so its path cannot go through a list");
             return steps;
         }
 
@@ -78,16 +81,19 @@ namespace HeatBridge
 
         public static Func<object, object> Getter(Type start, string[] steps)
         {
-            ParameterExpression source = Expression.Parameter(typeof(object)), found = Expression.Variable(typeof(object));
+            ParameterExpression source = Expression.Parameter(typeof(object));
+            ParameterExpression found = Expression.Variable(typeof(object));
             Expression walk = Walk.Along(Expression.Convert(source, start), StepsToOne(steps), scope =>
                 Expression.Assign(found, Expression.Convert(scope.Value, typeof(object))));
-            return Expression.Lambda<Func<object, object>>(Expression.Block(new[] { found }, walk, found), source).Compile();
+            return Expression.Lambda<Func<object, object>>(Expression.Block(new[] { found }, walk, found), source)
+                .Compile();
         }
 
         /// <summary>Code that calls back with each thing that a path leads to.</summary>
         public static Action<object, Action<object>> Visitor(Type start, string[] steps)
         {
-            ParameterExpression source = Expression.Parameter(typeof(object)), visit = Expression.Parameter(typeof(Action<object>));
+            ParameterExpression source = Expression.Parameter(typeof(object));
+            ParameterExpression visit = Expression.Parameter(typeof(Action<object>));
             Expression walk = Walk.Along(Expression.Convert(source, start), steps, scope =>
                 Expression.Invoke(visit, Expression.Convert(scope.Value, typeof(object))));
             return Expression.Lambda<Action<object, Action<object>>>(walk, source, visit).Compile();

@@ -33,8 +33,8 @@ namespace HeatBridge
             try
             {
                 // Excel keeps the file open for writing while it shows it.
-                using (var reader = new StreamReader(new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite)))
-                    Read(reader.ReadToEnd());
+                var file = new FileStream(path, FileMode.Open, FileAccess.Read, FileShare.ReadWrite);
+                using (var reader = new StreamReader(file)) Read(reader.ReadToEnd());
             }
             catch (Exception error)
             {

@@ -8,11 +8,14 @@ using System.Threading;
 
 namespace HeatBridge
 {
-    /// <summary>Binds to MACE and follows its mission. Whatever MACE's threads run in here only copies and queues.</summary>
+    /// <summary>
+    /// Binds to MACE and follows its mission. Whatever MACE's threads run in here only copies and queues.
+    /// </summary>
     internal sealed unsafe class Bridge
     {
         public const string TableFile = "HeatBridge.bindings.csv";
-        private const string AddressFile = "HeatBridge.address.txt", ReportFile = "HeatBridge.report.txt", ApiFile = "HeatBridge.api.txt";
+        private const string AddressFile = "HeatBridge.address.txt";
+        private const string ReportFile = "HeatBridge.report.txt", ApiFile = "HeatBridge.api.txt";
         private const int WatchMs = 20, CloseMs = 2000;
         private const long NoFramesNs = 1000000000;
 
@@ -65,16 +68,23 @@ namespace HeatBridge
                 var recorder = new Uri(File.ReadAllText(Path.Combine(folder, AddressFile)).Trim());
                 link = new Link(recorder, layout, binder, outbox, () => Safely(Observe));
                 Safely(Watch);
-                Thread sending = StartThread(link.Run), listing = StartThread(() => Save(folder, ApiFile, () => Listings.Api(hostType)));
+                Thread sending = StartThread(link.Run);
+                Thread listing = StartThread(() => Save(folder, ApiFile, () => Listings.Api(hostType)));
                 while (!stopping.WaitOne(WatchMs)) Safely(Watch);
                 foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(null));
                 link.Stop();
                 sending.Join();
                 listing.Join();
             }
+            catch (ThreadAbortException)
+            {
+                // MACE is exiting.
+            }
             catch (Exception error)
             {
-                Save(folder, ReportFile, () => new[] { "The plug-in has stopped. Run `heat mace install` again.", error.ToString() });
+                Save(
+                    folder, ReportFile,
+                    () => new[] { "The plug-in has stopped. Run `heat mace install` again.", error.ToString() });
             }
         }
 
@@ -97,7 +107,8 @@ namespace HeatBridge
 
         private void Bind(Binder binder, Type hostType)
         {
-            binder.Bind("mission", binding => missions = new MissionReader(layout["mission"], binder, hostType, binding));
+            binder.Bind(
+                "mission", binding => missions = new MissionReader(layout["mission"], binder, hostType, binding));
             if (missions != null)
             {
                 camera = new Camera(layout, binder, missions.Type);
@@ -136,7 +147,8 @@ namespace HeatBridge
         private Action<object> CallbackHandler(Binder binder, Table table, Subscription subscription)
         {
             string[] path = Binder.StepsToOne(subscription.ArgumentPath);
-            Copier copy = new RowCompiler(binder, null).Compile(table.Name, table.Columns, subscription.ArgumentType, path);
+            Copier copy =
+                new RowCompiler(binder, null).Compile(table.Name, table.Columns, subscription.ArgumentType, path);
             Tally others = notices.Tally("count", "MACE callbacks that were not of the bound type: " + table.Name);
             int timeOffset = table["simulation_time_seconds"].Offset;
             var spares = new ConcurrentBag<RowBuffer>();
@@ -173,7 +185,9 @@ namespace HeatBridge
             TakePictureIfDue();
         }
 
-        /// <summary>Makes up for what MACE does not announce: a new mission object, a change of state, or its frames.</summary>
+        /// <summary>
+        /// Makes up for what MACE does not announce: a new mission object, a change of state, or its frames.
+        /// </summary>
         private void Watch()
         {
             if (missions == null) return;
@@ -194,7 +208,8 @@ namespace HeatBridge
                 object mission = missions.Find(host);
                 if (mission == null || !(isOwed = link.TakeDemand())) return;
                 RowBuffer[] picture;
-                if (!link.SparePictures.TryDequeue(out picture)) picture = layout.Tables.Select(table => new RowBuffer(table)).ToArray();
+                if (!link.SparePictures.TryDequeue(out picture))
+                    picture = layout.Tables.Select(table => new RowBuffer(table)).ToArray();
                 foreach (RowBuffer rows in picture) rows.Count = 0;
                 Observe();
                 missions.Copy(mission, picture[layout["mission"].Number], 0);

@@ -7,7 +7,9 @@ using System.Reflection;
 
 namespace HeatBridge
 {
-    /// <summary>Copies every entity into a picture: a RowBuffer for each table. One thread at a time may take one.</summary>
+    /// <summary>
+    /// Copies every entity into a picture: a RowBuffer for each table. One thread at a time may take one.
+    /// </summary>
     internal sealed unsafe class Camera
     {
         private const int MostEntities = 500000, MostArrivals = 100000;
@@ -43,7 +45,9 @@ namespace HeatBridge
             binder.Bind("entities", binding => BindEntities(binder, missionType, binding));
         }
 
-        /// <summary>Remembers what a CollectionChanged event adds, in case it is gone again before the next picture.</summary>
+        /// <summary>
+        /// Remembers what a CollectionChanged event adds, in case it is gone again before the next picture.
+        /// </summary>
         public void NoteArrivals(NotifyCollectionChangedEventArgs change)
         {
             if (change == null || change.NewItems == null || entityType == null) return;
@@ -107,10 +111,12 @@ namespace HeatBridge
             for (int left = arrivals.Count; left > 0 && arrivals.TryDequeue(out item); left--)
             {
                 // A dictionary announces pairs of key and entity.
-                PropertyInfo value = item == null || entityType.IsInstanceOfType(item) ? null : item.GetType().GetProperty("Value");
+                PropertyInfo value =
+                    item == null || entityType.IsInstanceOfType(item) ? null : item.GetType().GetProperty("Value");
                 object entity = value == null ? item : value.GetValue(item, null);
                 keyRow.Count = 0;
-                if (entityType.IsInstanceOfType(entity) && copyKey(entity, keyRow, 0)) unseen[*(ulong*)(keyRow[0] + keyOffset)] = entity;
+                if (entityType.IsInstanceOfType(entity) && copyKey(entity, keyRow, 0))
+                    unseen[*(ulong*)(keyRow[0] + keyOffset)] = entity;
             }
         }
 

@@ -7,7 +7,9 @@ using System.Text;
 
 namespace HeatBridge
 {
-    /// <summary>Builds the code that stores one value in its cell. Cells are addresses within a RowBuffer's row.</summary>
+    /// <summary>
+    /// Builds the code that stores one value in its cell. Cells are addresses within a RowBuffer's row.
+    /// </summary>
     internal static unsafe class Cells
     {
         private static readonly DateTime Epoch = new DateTime(1970, 1, 1);
@@ -21,16 +23,20 @@ namespace HeatBridge
             if ((column.Kind == "flag" || column.Kind == "choice") && (isText || isInteger || isFlag))
             {
                 if (column.Kind == "flag" && names == "" && isInteger && !type.IsEnum) names = "0=false|*=true";
-                if (names == "" && isInteger && !type.IsEnum) throw new BindingException("a number needs names, such as 1=...");
+                if (names == "" && isInteger && !type.IsEnum)
+                    throw new BindingException("a number needs names, such as 1=...");
                 Expression choices = Expression.Constant(new Choices(column, names, type, notices));
                 if (isText) return Expression.Call(choices, "StoreText", null, cell, value);
                 if (isFlag) value = Expression.Condition(value, Expression.Constant(1), Expression.Constant(0));
                 return Expression.Call(choices, "StoreNumber", null, cell, Expression.Convert(value, typeof(long)));
             }
-            if (column.Kind == "key" && isInteger) return Call("StoreKey", cell, Expression.Convert(value, typeof(ulong)));
+            if (column.Kind == "key" && isInteger)
+                return Call("StoreKey", cell, Expression.Convert(value, typeof(ulong)));
             Expression number = AsNumber(value);
-            if (column.Kind == "number" && number != null) return Call(column.Width == 4 ? "StoreSingle" : "StoreDouble", cell, number);
-            if (column.Kind == "count" && number != null) return Call(column.Width == 2 ? "StoreShortCount" : "StoreCount", cell, number);
+            if (column.Kind == "number" && number != null)
+                return Call(column.Width == 4 ? "StoreSingle" : "StoreDouble", cell, number);
+            if (column.Kind == "count" && number != null)
+                return Call(column.Width == 2 ? "StoreShortCount" : "StoreCount", cell, number);
             throw new BindingException("a {0} cannot be filled from {1}", column.Kind, Members.Name(type));
         }
 
@@ -45,13 +51,16 @@ namespace HeatBridge
             if (code == TypeCode.String) return Call("Parse", value);
             if (code == TypeCode.DateTime) value = Expression.Subtract(value, Expression.Constant(Epoch));
             if (value.Type == typeof(TimeSpan)) return Expression.Property(value, "TotalSeconds");
-            return code >= TypeCode.SByte && code <= TypeCode.Decimal ? Expression.Convert(value, typeof(double)) : null;
+            return code >= TypeCode.SByte && code <= TypeCode.Decimal ? Expression.Convert(value, typeof(double))
+                                                                      : null;
         }
 
         private static Expression StoreText(Column column, Expression cell, Expression value, Notices notices)
         {
             if (value.Type.IsEnum)
-                value = Expression.Call(Expression.Constant(new EnumNames(value.Type)), "Of", null, Expression.Convert(value, typeof(long)));
+                value = Expression.Call(
+                    Expression.Constant(new EnumNames(value.Type)), "Of", null,
+                    Expression.Convert(value, typeof(long)));
             else if (value.Type != typeof(string)) value = Call("Format", Expression.Convert(value, typeof(object)));
             Tally cuts = notices.Tally("count", "texts cut to " + column.Width + " bytes: " + column.Field);
             return Expression.IfThen(
@@ -126,7 +135,8 @@ namespace HeatBridge
         public static double Parse(string text)
         {
             double value;
-            return double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out value) ? value : double.NaN;
+            return double.TryParse(text, NumberStyles.Float, CultureInfo.InvariantCulture, out value) ? value
+                                                                                                      : double.NaN;
         }
 
         public static string Format(object value)

@@ -7,7 +7,9 @@ using System.Text.RegularExpressions;
 
 namespace HeatBridge
 {
-    /// <summary>Turns one of MACE's values into the code of a choice, by entries such as `Blue=FRIENDLY|*Red*=HOSTILE`.</summary>
+    /// <summary>
+    /// Turns one of MACE's values into the code of a choice, by entries such as `Blue=FRIENDLY|*Red*=HOSTILE`.
+    /// </summary>
     internal sealed class Choices
     {
         private const int NoCode = -1, NotYetSeen = -2, MostRemembered = 10000;
@@ -30,10 +32,13 @@ namespace HeatBridge
                 if (entry.Length != 2) throw new BindingException("'{0}' is not NAME=CHOICE", string.Join("=", entry));
                 int code = CodeNamed(entry[1]);
                 if (code == NoCode)
-                    throw new BindingException("'{0}' is none of {1}", entry[1].Trim(), string.Join(", ", column.Choices.Keys));
+                    throw new BindingException(
+                        "'{0}' is none of {1}", entry[1].Trim(), string.Join(", ", column.Choices.Keys));
                 string pattern = "^" + Regex.Escape(entry[0].Trim()).Replace(@"\*", ".*") + "$";
                 if (entry[0].Trim() == "*") otherwise = code;
-                else entries.Add(new KeyValuePair<Regex, byte>(new Regex(pattern, RegexOptions.IgnoreCase | RegexOptions.CultureInvariant), (byte)code));
+                else
+                    entries.Add(new KeyValuePair<Regex, byte>(
+                        new Regex(pattern, RegexOptions.IgnoreCase | RegexOptions.CultureInvariant), (byte)code));
             }
             if (type.IsEnum) CheckAgainstEnum();
         }
@@ -41,7 +46,8 @@ namespace HeatBridge
         public unsafe void StoreNumber(long cell, long value)
         {
             int code = (ulong)value < 256 ? smallValues[value] : NotYetSeen;
-            if (code == NotYetSeen) code = Learn(type.IsEnum ? Enum.ToObject(type, value) : type == typeof(bool) ? (object)(value != 0) : value);
+            if (code == NotYetSeen)
+                code = Learn(type.IsEnum ? Enum.ToObject(type, value) : Convert.ChangeType(value, type));
             if ((ulong)value < 256) smallValues[value] = code;
             if (code != NoCode) *(byte*)cell = (byte)code;
         }
@@ -60,7 +66,9 @@ namespace HeatBridge
             if (code == NoCode) code = otherwise;
             if (otherValues.Count >= MostRemembered) return code;
             otherValues[value] = code;
-            if (code == NoCode) notices.Warn(column.Field + " is left out where MACE gives '" + value + "': add it to the entry's names");
+            if (code == NoCode)
+                notices.Warn(
+                    column.Field + " is left out where MACE gives '" + value + "': add it to the entry's names");
             return code;
         }
 
@@ -76,16 +84,22 @@ namespace HeatBridge
         private int CodeNamed(string name)
         {
             string bare = name.Trim().Replace("_", "").ToUpperInvariant();
-            return column.Choices.Where(one => one.Key.Replace("_", "") == bare).Select(one => (int)one.Value).DefaultIfEmpty(NoCode).First();
+            return column.Choices.Where(one => one.Key.Replace("_", "") == bare)
+                .Select(one => (int)one.Value)
+                .DefaultIfEmpty(NoCode)
+                .First();
         }
 
-        /// <summary>With a misspelt name, `*` would give a confident wrong answer, or a mission would never be seen to run.</summary>
+        /// <summary>
+        /// With a misspelt name, `*` would give a confident wrong answer, or a mission would never be seen to run.
+        /// </summary>
         private void CheckAgainstEnum()
         {
             int[] codes = Enum.GetValues(type).Cast<object>().Select(Match).Where(code => code != NoCode).ToArray();
             int running = CodeNamed("RUNNING");
             if (codes.Length > 0 && (running == NoCode || codes.Contains(running))) return;
-            throw new BindingException("the names do not fit {0}, which has {1}", type.Name, string.Join(", ", Enum.GetNames(type)));
+            throw new BindingException(
+                "the names do not fit {0}, which has {1}", type.Name, string.Join(", ", Enum.GetNames(type)));
         }
     }
 }

@@ -12,7 +12,9 @@ namespace HeatBridge
         public long PictureNumber;
     }
 
-    /// <summary>Stands around one getter: counts its exceptions, and spares it the entities that it keeps throwing for.</summary>
+    /// <summary>
+    /// Stands around one getter: counts its exceptions, and spares it the entities that it keeps throwing for.
+    /// </summary>
     internal sealed class Guard
     {
         private const int ThrowsPerPicture = 32, LongestRestInPictures = 256;
@@ -43,7 +45,8 @@ namespace HeatBridge
             bool skips = throwCount >= ThrowsPerPicture;
             // Half of the allowance is kept for entities that have not thrown yet.
             if (!skips && records.TryGetValue(entity, out record) && record.Rest > 1)
-                skips = patience.PictureNumber < record.PictureNumber + record.Rest || throwCount >= ThrowsPerPicture / 2;
+                skips =
+                    patience.PictureNumber < record.PictureNumber + record.Rest || throwCount >= ThrowsPerPicture / 2;
             if (skips) losses.Add();
             return skips;
         }
@@ -51,13 +54,15 @@ namespace HeatBridge
         public void Threw(object entity, Exception error)
         {
             losses.Add();
-            if (!hasWarned) notices.Warn(field + " is left out where MACE throws " + error.GetType().Name + ": " + error.Message);
+            if (!hasWarned)
+                notices.Warn(field + " is left out where MACE throws " + error.GetType().Name + ": " + error.Message);
             hasWarned = true;
             if (patience == null) return;
             if (pictureNumber != patience.PictureNumber) throwCount = 0;
             pictureNumber = patience.PictureNumber;
             throwCount++;
-            Record record = (records ?? (records = new ConditionalWeakTable<object, Record>())).GetOrCreateValue(entity);
+            Record record =
+                (records ?? (records = new ConditionalWeakTable<object, Record>())).GetOrCreateValue(entity);
             if (record.Rest > 0 && record.PictureNumber == pictureNumber) return;
             bool isInARow = pictureNumber - record.PictureNumber <= 2 * record.Rest;
             record.Rest = isInARow ? Math.Min(Math.Max(2 * record.Rest, 1), LongestRestInPictures) : 1;

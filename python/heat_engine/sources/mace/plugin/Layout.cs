@@ -34,7 +34,9 @@ namespace HeatBridge
         }
     }
 
-    /// <summary>The rows that the recorder expects. `heat mace install` builds their description into the plug-in.</summary>
+    /// <summary>
+    /// The rows that the recorder expects. `heat mace install` builds their description into the plug-in.
+    /// </summary>
     internal sealed class Layout
     {
         public readonly List<Table> Tables = new List<Table>();

@@ -8,7 +8,9 @@ using System.Threading;
 
 namespace HeatBridge
 {
-    /// <summary>The connection to the recorder, which is made again whenever it is lost. It has threads of its own.</summary>
+    /// <summary>
+    /// The connection to the recorder, which is made again whenever it is lost. It has threads of its own.
+    /// </summary>
     internal sealed class Link
     {
         private const int RetryMs = 250, HeartbeatMs = 250, AnswerMs = 5000, StalledSendMs = 30000, FarewellMs = 1000;
@@ -34,13 +36,16 @@ namespace HeatBridge
             this.observeMission = observeMission;
         }
 
-        /// <summary>Whether the recorder has asked for a picture that has not been taken yet, or did so lately.</summary>
+        /// <summary>
+        /// Whether the recorder has asked for a picture that has not been taken yet, or did so lately.
+        /// </summary>
         public bool IsWatched
         {
             get
             {
                 Demand now = demand;
-                return now != null && (now.Wanted > now.Taken || Outbox.NowNs() - Interlocked.Read(ref now.DueNs) < 2e9);
+                return now != null
+                    && (now.Wanted > now.Taken || Outbox.NowNs() - Interlocked.Read(ref now.DueNs) < 2e9);
             }
         }
 
@@ -48,7 +53,8 @@ namespace HeatBridge
         public bool TakeDemand()
         {
             Demand now = demand;
-            if (now == null || now.Taken >= now.Wanted || Outbox.NowNs() < Interlocked.Read(ref now.DueNs)) return false;
+            if (now == null || now.Taken >= now.Wanted || Outbox.NowNs() < Interlocked.Read(ref now.DueNs))
+                return false;
             now.Taken++;
             return true;
         }
@@ -149,7 +155,9 @@ namespace HeatBridge
             Interlocked.Exchange(ref into.Wanted, wanted);
         }
 
-        /// <summary>The pictures that one connection has asked for. MACE does no copying that nobody waits for.</summary>
+        /// <summary>
+        /// The pictures that one connection has asked for. MACE does no copying that nobody waits for.
+        /// </summary>
         private sealed class Demand
         {
             public long Wanted, Taken, DueNs;

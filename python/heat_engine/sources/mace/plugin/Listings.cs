@@ -12,22 +12,29 @@ namespace HeatBridge
 
         public static IEnumerable<string> Report(Binder binder)
         {
-            IEnumerable<string> failed = binder.Unbound.Where(pair => pair.Value != Binder.NoMember)
-                .Select(pair => "FAILED   " + pair.Key + ": " + pair.Value);
-            IEnumerable<string> blank = binder.Unbound.Where(pair => pair.Value == Binder.NoMember).Select(pair => "blank    " + pair.Key);
-            IEnumerable<string> bound = binder.Bound.Select(pair => string.Join(" ", new[]
+            foreach (string warning in binder.Notices.Warnings) yield return "PROBLEM  " + warning;
+            foreach (var pair in binder.Unbound.Where(one => one.Value != Binder.NoMember))
+                yield return "FAILED   " + pair.Key + ": " + pair.Value;
+            foreach (var pair in binder.Unbound.Where(one => one.Value == Binder.NoMember))
+                yield return "blank    " + pair.Key;
+            foreach (var pair in binder.Bound)
             {
-                "bound   ", pair.Key, "=", pair.Value.Member, pair.Value.Unit, pair.Value.Names, pair.Value.IsVerified ? "" : "(unverified)",
-            }.Where(part => part != "")));
-            return binder.Notices.Warnings.Select(warning => "PROBLEM  " + warning).Concat(failed).Concat(blank).Concat(bound);
+                Binding entry = pair.Value;
+                string[] parts = { entry.Member, entry.Unit, entry.Names, entry.IsVerified ? "" : "(unverified)" };
+                yield return "bound    " + pair.Key + " = " + string.Join(" ", parts.Where(part => part != ""));
+            }
         }
 
-        /// <summary>Every public type of the host's assembly and of the other BSI assemblies, with what can be bound.</summary>
+        /// <summary>
+        /// Every public type of the host's assembly and of the other BSI assemblies, with what can be bound.
+        /// </summary>
         public static IEnumerable<string> Api(Type hostType)
         {
-            foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies().Where(one => !Members.IsFramework(one)))
+            foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies().Where(
+                         one => !Members.IsFramework(one)))
             {
-                Type[] types = Members.TypesOf(assembly).OrderBy(type => type.FullName, StringComparer.Ordinal).ToArray();
+                Type[] types =
+                    Members.TypesOf(assembly).OrderBy(type => type.FullName, StringComparer.Ordinal).ToArray();
                 if (assembly != hostType.Assembly && !types.Any(type => type.FullName.StartsWith("BSI."))) continue;
                 yield return "assembly " + assembly.FullName;
                 foreach (Type type in types)
@@ -46,14 +53,20 @@ namespace HeatBridge
             {
                 if (type.IsEnum)
                 {
-                    IEnumerable<string> values = Enum.GetNames(type).Select(one => "    " + one + " = " + Enum.Format(type, Enum.Parse(type, one), "d"));
+                    IEnumerable<string> values = Enum.GetNames(type).Select(
+                        one => "    " + one + " = " + Enum.Format(type, Enum.Parse(type, one), "d"));
                     return new[] { "enum " + name }.Concat(values).ToArray();
                 }
                 string bases = string.Join(", ", new[] { type.BaseType }.Concat(type.GetInterfaces())
                     .Where(one => one != null && one != typeof(object)).Select(Members.Name));
                 string heading = (type.IsInterface ? "interface " : type.IsValueType ? "struct " : "class ") + name;
-                IEnumerable<string> members = type.GetMembers(Declared).OrderBy(member => member.Name).Select(Describe).Where(line => line != null);
-                return new[] { bases == "" ? heading : heading + " : " + bases }.Concat(members.Select(line => "    " + line)).ToArray();
+                IEnumerable<string> members = type.GetMembers(Declared)
+                                                  .OrderBy(member => member.Name)
+                                                  .Select(Describe)
+                                                  .Where(line => line != null);
+                return new[] { bases == "" ? heading : heading + " : " + bases }
+                    .Concat(members.Select(line => "    " + line))
+                    .ToArray();
             }
             catch (Exception error)
             {

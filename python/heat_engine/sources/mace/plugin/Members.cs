@@ -19,8 +19,11 @@ namespace HeatBridge
         {
             string bare = Regex.Replace(path, @"\s", "");
             Match[] steps = Step.Matches(bare).Cast<Match>().ToArray();
-            if (steps.Sum(step => step.Length) != bare.Length) throw new BindingException("'{0}' is not a member path", path);
-            return steps.Select(step => step.Groups[1].Value).Where(step => step.ToLowerInvariant() != "this").ToArray();
+            if (steps.Sum(step => step.Length) != bare.Length)
+                throw new BindingException("'{0}' is not a member path", path);
+            return steps.Select(step => step.Groups[1].Value)
+                .Where(step => step.ToLowerInvariant() != "this")
+                .ToArray();
         }
 
         /// <summary>One step from `owner`. A cast that does not fit gives null.</summary>
@@ -31,10 +34,12 @@ namespace HeatBridge
                 Type type = FindType(step.Trim('(', ')'));
                 return Expression.TypeAs(owner, type.IsValueType ? typeof(Nullable<>).MakeGenericType(type) : type);
             }
-            MemberInfo member = Find(owner.Type, step.TrimEnd('(', ')'), found => IsReadable(found, step.EndsWith(")")));
+            MemberInfo member =
+                Find(owner.Type, step.TrimEnd('(', ')'), found => IsReadable(found, step.EndsWith(")")));
             if (member == null) throw new BindingException("{0} has no member {1}", Name(owner.Type), step);
             var method = member as MethodInfo;
-            return method == null ? (Expression)Expression.MakeMemberAccess(owner, member) : Expression.Call(owner, method);
+            return method == null ? (Expression)Expression.MakeMemberAccess(owner, member)
+                                  : Expression.Call(owner, method);
         }
 
         public static EventInfo FindEvent(Type type, string name)
@@ -45,7 +50,8 @@ namespace HeatBridge
         /// <summary>The `generic` interface of `type`, or null.</summary>
         public static Type Implementation(Type type, Type generic)
         {
-            return WithInterfaces(type).FirstOrDefault(one => one.IsGenericType && one.GetGenericTypeDefinition() == generic);
+            return WithInterfaces(type).FirstOrDefault(
+                one => one.IsGenericType && one.GetGenericTypeDefinition() == generic);
         }
 
         /// <summary>A type's name as C# writes it.</summary>
@@ -70,7 +76,8 @@ namespace HeatBridge
 
         public static bool IsFramework(Assembly assembly)
         {
-            return Regex.IsMatch(assembly.GetName().Name, @"^(mscorlib|netstandard|System|Microsoft|Mono|HeatBridge)\b");
+            return Regex.IsMatch(
+                assembly.GetName().Name, @"^(mscorlib|netstandard|System|Microsoft|Mono|HeatBridge)\b");
         }
 
         private static IEnumerable<Type> WithInterfaces(Type type)
@@ -90,7 +97,8 @@ namespace HeatBridge
         private static bool IsReadable(MemberInfo member, bool isCall)
         {
             var method = member as MethodInfo;
-            if (isCall) return method != null && method.GetParameters().Length == 0 && method.ReturnType != typeof(void);
+            if (isCall)
+                return method != null && method.GetParameters().Length == 0 && method.ReturnType != typeof(void);
             var property = member as PropertyInfo;
             if (property == null) return member is FieldInfo;
             return property.GetGetMethod() != null && property.GetIndexParameters().Length == 0;
@@ -98,15 +106,16 @@ namespace HeatBridge
 
         private static Type FindType(string name)
         {
-            string ending = "." + name.Replace('+', '.');
+            string ending = "." + name.Replace('+', '.').ToUpperInvariant();
             Type[] found = AppDomain.CurrentDomain.GetAssemblies()
                 .Where(assembly => !IsFramework(assembly))
                 .SelectMany(TypesOf)
-                .Where(type => ("." + type.FullName.Replace('+', '.')).EndsWith(ending, StringComparison.OrdinalIgnoreCase))
+                .Where(type => ("." + type.FullName.Replace('+', '.')).ToUpperInvariant().EndsWith(ending))
                 .ToArray();
             if (found.Length == 0) throw new BindingException("MACE has no type {0}", name);
             if (found.Length > 1)
-                throw new BindingException("{0} could be {1}", name, string.Join(" or ", found.Select(type => type.FullName)));
+                throw new BindingException(
+                    "{0} could be {1}", name, string.Join(" or ", found.Select(type => type.FullName)));
             return found[0];
         }
     }

@@ -3,7 +3,9 @@ using System.Collections.Concurrent;
 
 namespace HeatBridge
 {
-    /// <summary>Reads the mission's row, from any thread, and queues it whenever more than its time has changed.</summary>
+    /// <summary>
+    /// Reads the mission's row, from any thread, and queues it whenever more than its time has changed.
+    /// </summary>
     internal sealed class MissionReader
     {
         public readonly Type Type;

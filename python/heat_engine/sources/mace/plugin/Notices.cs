@@ -47,7 +47,8 @@ namespace HeatBridge
 
         public void Warn(string text)
         {
-            if (warnings.Count < MostWarnings) warnings[text.Length > LongestWarning ? text.Remove(LongestWarning) : text] = true;
+            if (warnings.Count < MostWarnings)
+                warnings[text.Length > LongestWarning ? text.Remove(LongestWarning) : text] = true;
         }
     }
 }

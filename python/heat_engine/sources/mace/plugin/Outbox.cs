@@ -135,7 +135,9 @@ namespace HeatBridge
             }
         }
 
-        /// <summary>A new connection gets all that is unacknowledged, after the status under which that happened.</summary>
+        /// <summary>
+        /// A new connection gets all that is unacknowledged, after the status under which that happened.
+        /// </summary>
         public void Rewind()
         {
             lock (gate)

@@ -9,7 +9,9 @@ using BSI.MACE.PlugInNS;
 
 namespace HeatBridge
 {
-    /// <summary>The only code that is compiled against MACE. All else is found at start-up, by the binding table.</summary>
+    /// <summary>
+    /// The only code that is compiled against MACE. All else is found at start-up, by the binding table.
+    /// </summary>
     public sealed class PlugIn : IMACEPlugIn
     {
         private Bridge bridge;
@@ -49,7 +51,8 @@ namespace HeatBridge
             string location = typeof(PlugIn).Assembly.Location;
             if (location != "" && File.Exists(Path.Combine(Path.GetDirectoryName(location), Bridge.TableFile)))
                 return Path.GetDirectoryName(location);
-            return Path.Combine(Environment.GetFolderPath(Environment.SpecialFolder.CommonDocuments), "MACE", "PlugIns");
+            return Path.Combine(
+                Environment.GetFolderPath(Environment.SpecialFolder.CommonDocuments), "MACE", "PlugIns");
         }
     }
 }

@@ -6,7 +6,9 @@ using System.Runtime.CompilerServices;
 
 namespace HeatBridge
 {
-    /// <summary>Appends the rows of `source` to `rows`. False if a row, or a cell that decides events, is missing.</summary>
+    /// <summary>
+    /// Appends the rows of `source` to `rows`. False if a row, or a cell that decides events, is missing.
+    /// </summary>
     internal delegate bool Copier(object source, RowBuffer rows, int entity);
 
     /// <summary>Compiles the entries of one table into a Copier. No exception of a getter gets out of it.</summary>
@@ -69,11 +71,14 @@ namespace HeatBridge
                 return leaf;
             }
             string[] steps = Members.Steps(binding.Member);
-            if (steps.Contains(Members.Each)) throw new BindingException("only the entry of a whole table can go through a list");
+            if (steps.Contains(Members.Each))
+                throw new BindingException("only the entry of a whole table can go through a list");
             for (; steps.FirstOrDefault() == "^"; steps = steps.Skip(1).ToArray())
-                if ((scope = scope.Outer) == null) throw new BindingException("there is nothing further out for ^ to name");
+                if ((scope = scope.Outer) == null)
+                    throw new BindingException("there is nothing further out for ^ to name");
             bool isPlace = steps.FirstOrDefault() == "#";
-            if (isPlace && scope.Place == null) throw new BindingException("# is a place in a list, and this is in none");
+            if (isPlace && scope.Place == null)
+                throw new BindingException("# is a place in a list, and this is in none");
             leaf.Start = isPlace ? scope.Place : scope.Value;
             leaf.Steps = steps.Skip(isPlace ? 1 : 0).ToArray();
             return leaf;
@@ -82,28 +87,38 @@ namespace HeatBridge
         /// <summary>Paths that start alike share their getters: Position is asked for once, not three times.</summary>
         private Expression Branch(Expression owner, Leaf[] leaves, int depth)
         {
-            IEnumerable<Expression> stores = leaves.Where(leaf => leaf.Steps.Length == depth).Select(leaf => Cells.Store(
-                leaf.Column, leaf.Names, Expression.Add(row, Expression.Constant((long)leaf.Column.Offset)), owner, binder.Notices));
-            IEnumerable<Expression> branches = leaves.Where(leaf => leaf.Steps.Length > depth)
-                .GroupBy(leaf => leaf.Steps[depth])
-                .Select(group => Guarded(
-                    string.Join(", ", group.Select(leaf => leaf.Column.Field)),
-                    group.Any(leaf => leaf.Column.DecidesEvents),
-                    Walk.IfPresent(Members.Follow(owner, group.Key), value => Branch(value, group.ToArray(), depth + 1))));
-            return Sequence(stores.Concat(branches));
+            var steps = new List<Expression>();
+            foreach (Leaf ending in leaves.Where(leaf => leaf.Steps.Length == depth))
+            {
+                Expression cell = Expression.Add(row, Expression.Constant((long)ending.Column.Offset));
+                steps.Add(Cells.Store(ending.Column, ending.Names, cell, owner, binder.Notices));
+            }
+            foreach (var group in leaves.Where(leaf => leaf.Steps.Length > depth).GroupBy(leaf => leaf.Steps[depth]))
+            {
+                Leaf[] onward = group.ToArray();
+                Expression member = Members.Follow(owner, group.Key);
+                Expression read = Walk.IfPresent(member, value => Branch(value, onward, depth + 1));
+                string fields = string.Join(", ", onward.Select(leaf => leaf.Column.Field));
+                steps.Add(Guarded(fields, onward.Any(leaf => leaf.Column.DecidesEvents), read));
+            }
+            return Sequence(steps);
         }
 
         private Expression Guarded(string fields, bool decidesEvents, Expression body)
         {
             Expression guard = Expression.Constant(new Guard(fields, binder.Notices, patience));
-            Expression miss = decidesEvents ? (Expression)Expression.Assign(isComplete, Expression.Constant(false)) : Expression.Empty();
+            Expression miss = Expression.Empty();
+            if (decidesEvents) miss = Expression.Assign(isComplete, Expression.Constant(false));
             ParameterExpression error = Expression.Variable(typeof(Exception));
-            Expression attempt = Expression.TryCatch(Expression.Block(typeof(void), body), Expression.Catch(error, Expression.Block(
+            Expression recovery = Expression.Block(
                 typeof(void),
                 Expression.Call(guard, "Threw", null, source, error),
                 Expression.Assign(Expression.Field(Expression.Constant(hasThrown), "Value"), Expression.Constant(true)),
-                miss)));
-            return Expression.IfThenElse(Expression.AndAlso(isWary, Expression.Call(guard, "Skips", null, source)), miss, attempt);
+                miss);
+            return Expression.IfThenElse(
+                Expression.AndAlso(isWary, Expression.Call(guard, "Skips", null, source)),
+                miss,
+                Expression.TryCatch(Expression.Block(typeof(void), body), Expression.Catch(error, recovery)));
         }
 
         private static Expression Sequence(IEnumerable<Expression> steps)

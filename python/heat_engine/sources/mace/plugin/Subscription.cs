@@ -23,7 +23,8 @@ namespace HeatBridge
         public Subscription(Type missionType, string[] steps)
         {
             int length = 0;
-            for (Type type = missionType; length < steps.Length && (info = Members.FindEvent(type, steps[length])) == null;)
+            for (Type type = missionType;
+                 length < steps.Length && (info = Members.FindEvent(type, steps[length])) == null;)
                 type = Binder.TypeAt(type, new[] { steps[length++] });
             if (info == null) throw new BindingException("{0} is not an event", string.Join(".", steps));
             findOwner = Binder.Getter(missionType, steps.Take(length).ToArray());

@@ -35,7 +35,8 @@ namespace HeatBridge
             ParameterExpression held = Expression.Variable(value.Type);
             Expression use;
             if (Nullable.GetUnderlyingType(value.Type) != null)
-                use = Expression.IfThen(Expression.Property(held, "HasValue"), body(Expression.Property(held, "Value")));
+                use =
+                    Expression.IfThen(Expression.Property(held, "HasValue"), body(Expression.Property(held, "Value")));
             else if (value.Type.IsValueType) use = body(held);
             else use = Expression.IfThen(Expression.ReferenceNotEqual(held, Expression.Constant(null)), body(held));
             return Expression.Block(typeof(void), new[] { held }, Expression.Assign(held, value), use);
@@ -46,12 +47,14 @@ namespace HeatBridge
             return type != typeof(string) && typeof(IEnumerable).IsAssignableFrom(type);
         }
 
-        private static Expression Along(Expression value, Scope element, string[] steps, int next, Func<Scope, Expression> body)
+        private static Expression Along(
+            Expression value, Scope element, string[] steps, int next, Func<Scope, Expression> body)
         {
             if (next == steps.Length)
                 return body(new Scope { Value = value, Place = element.Place, Outer = element.Outer ?? element });
             if (steps[next] != Members.Each)
-                return IfPresent(Members.Follow(value, steps[next]), found => Along(found, element, steps, next + 1, body));
+                return IfPresent(
+                    Members.Follow(value, steps[next]), found => Along(found, element, steps, next + 1, body));
             return ForEach(value, (item, place) => IfPresent(item, found =>
                 Along(found, new Scope { Value = found, Place = place, Outer = element }, steps, next + 1, body)));
         }
@@ -74,22 +77,28 @@ namespace HeatBridge
             }
             Type sequence = Members.Implementation(list.Type, typeof(IEnumerable<>)) ?? typeof(IEnumerable);
             Expression start = Expression.Call(Expression.Convert(list, sequence), sequence.GetMethod("GetEnumerator"));
-            return IfPresent(start, cursor => Expression.TryFinally(
-                Loop(place, Members.Follow(cursor, "MoveNext()"), body(Members.Follow(cursor, "Current"), place)),
-                IfPresent(Expression.TypeAs(cursor, typeof(IDisposable)), held => Expression.Call(held, "Dispose", null))));
+            return IfPresent(
+                start,
+                cursor => Expression.TryFinally(
+                    Loop(place, Members.Follow(cursor, "MoveNext()"), body(Members.Follow(cursor, "Current"), place)),
+                    IfPresent(
+                        Expression.TypeAs(cursor, typeof(IDisposable)),
+                        held => Expression.Call(held, "Dispose", null))));
         }
 
         private static Expression Loop(ParameterExpression place, Expression hasMore, Expression body)
         {
             LabelTarget end = Expression.Label();
-            Expression endless = Expression.Constant(new OverflowException("a list has over " + LongestList + " elements"));
+            Expression endless =
+                Expression.Constant(new OverflowException("a list has over " + LongestList + " elements"));
             Expression turn = Expression.Block(
                 Expression.IfThen(Expression.Not(hasMore), Expression.Break(end)),
                 Expression.IfThen(
                     Expression.GreaterThan(Expression.PreIncrementAssign(place), Expression.Constant(LongestList)),
                     Expression.Throw(endless)),
                 body);
-            return Expression.Block(new[] { place }, Expression.Assign(place, Expression.Constant(0)), Expression.Loop(turn, end));
+            return Expression.Block(
+                new[] { place }, Expression.Assign(place, Expression.Constant(0)), Expression.Loop(turn, end));
         }
     }
 }

@@ -25,12 +25,13 @@ namespace HeatBridge
         {
             writer.Write(Encoding.ASCII.GetBytes("HEATMACE"));
             writer.Write(Version);
+            var unbound = binder.Unbound.SelectMany(pair => new object[] { pair.Key, Quote(pair.Value) }).ToArray();
             WriteText(Hello, 0, Object(
                 "instance", Quote(instance),
                 "backlog_end", backlogEnd,
                 "tables", List(layout.Tables.Select(table => Describe(table, binder))),
-                "unbound", Object(binder.Unbound.SelectMany(pair => new object[] { pair.Key, Quote(pair.Value) }).ToArray()),
-                "unverified", List(binder.Bound.Where(pair => !pair.Value.IsVerified).Select(pair => Quote(pair.Key)))));
+                "unbound", Object(unbound),
+                "unverified", List(binder.Bound.Where(one => !one.Value.IsVerified).Select(one => Quote(one.Key)))));
             writer.Flush();
         }
 
@@ -111,7 +112,8 @@ namespace HeatBridge
         private void WritePicture(RowBuffer[] tables)
         {
             WriteHeader(Picture, tables.Sum(rows => SectionBytes(rows.Table, rows.Count)), 0);
-            foreach (RowBuffer rows in tables) WriteSection(rows.Table, rows.Count, () => rows.WriteTo(writer.BaseStream, chunk));
+            foreach (RowBuffer rows in tables)
+                WriteSection(rows.Table, rows.Count, () => rows.WriteTo(writer.BaseStream, chunk));
         }
 
         private void WriteSection(Table table, int count, Action writeRows)
@@ -156,7 +158,9 @@ namespace HeatBridge
 
         private static string Quote(string text)
         {
-            return "\"" + Regex.Replace(text ?? "", "[\"\\\\\0-\x1f]", found => "\\u" + ((int)found.Value[0]).ToString("x4")) + "\"";
+            return "\""
+                + Regex.Replace(text ?? "", "[\"\\\\\0-\x1f]", found => "\\u" + ((int)found.Value[0]).ToString("x4"))
+                + "\"";
         }
     }
 }
