@@ -16,6 +16,7 @@ from heat_engine.capture import (
     Transport,
     VirtualClock,
 )
+from heat_engine.debrief import export, report
 from heat_engine.engine import (
     Column,
     Engine,
@@ -92,9 +93,11 @@ __all__ = [
     "UsageError",
     "VirtualClock",
     "entity_id",
+    "export",
     "merge",
     "open",
     "output",
     "read_info",
+    "report",
     "source",
 ]

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from heat_engine.cli import inspect, mace, merge, record
+from heat_engine.cli import debrief, inspect, mace, merge, record
 from heat_engine.cli.console import ExitStatus, say, show_log
 from heat_engine.errors import HeatError, UsageError
 
@@ -22,6 +22,8 @@ app.command()(inspect.info)
 app.command()(inspect.dump)
 app.command()(merge.merge)
 app.add_typer(mace.app, name="mace")
+app.command()(debrief.export)
+app.command()(debrief.report)
 
 
 def main() -> None:

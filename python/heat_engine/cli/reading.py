@@ -59,4 +59,8 @@ def status_after_reading(paths: str, fault: str | None) -> ExitStatus:
 
 def status_of(recording: Recording) -> ExitStatus:
     paths = recording.paths
-    return status_after_reading(str(paths[0]) if len(paths) == 1 else "the recording", recording.fault)
+    status = status_after_reading(str(paths[0]) if len(paths) == 1 else "the recording", recording.fault)
+    if any(session.losses for session in recording.sessions):
+        say("warning: data was lost while this was recorded, and heat info says what")
+        return ExitStatus.DATA_LOST
+    return status

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 TIME_UNITS = {"time_ns": "ns", "time_ms": "ms"}
 CODED_TYPES = ("text", "label", "bytes")
+
+_OLDEST_REPORT_MS = 60_000
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,11 @@ class Column:
         with np.errstate(invalid="ignore"):
             values = self.values.astype(np.float64)
         return values if self.known is None else np.where(self.known, values, np.nan)
+
+    def take(self, rows: NDArray[np.intp]) -> "Column":
+        """Those rows alone, of a column that is no list."""
+        values, known = (None if array is None else array[rows] for array in (self.values, self.known))
+        return replace(self, count=len(rows), values=values, known=known)
 
     def to_list(self) -> list[Any]:
         """As JSON would hold them, with None for unknown: times are ISO 8601 and bytes are base64."""
@@ -98,6 +105,29 @@ class Rows:
         values = self.columns[name].values
         assert values is not None
         return values
+
+    def life_numbers(self) -> NDArray[np.int64]:
+        assert self.lives is not None
+        return self.lives.view(np.int64)
+
+    def report_times_ns(self) -> NDArray[np.int64]:
+        """When each position was true: its `report_time` if it has one that makes sense, or else its frame's."""
+        times_ns, reported_ms = self.array("time"), self.floats("report_time")
+        is_earlier = (reported_ms <= times_ns // 1_000_000) & (reported_ms > times_ns // 1_000_000 - _OLDEST_REPORT_MS)
+        return np.where(is_earlier, np.where(is_earlier, reported_ms, 0).astype(np.int64) * 1_000_000, times_ns)
+
+    def take(self, rows: NDArray[np.intp]) -> "Rows":
+        """Those rows alone, without the lists."""
+        columns = {name: column.take(rows) for name, column in self.columns.items() if column.heading.type != "list"}
+        return Rows(columns, None if self.lives is None else self.lives[rows])
+
+    def changes(self, names: Iterable[str]) -> "Rows":
+        """Each life's first row, and those in which one of these columns differs from its row before."""
+        order = np.argsort(self.life_numbers(), kind="stable")
+        is_change = np.diff(self.life_numbers()[order], prepend=-1) != 0
+        for values in (self.floats(name)[order] for name in names):
+            is_change[1:] |= (values[1:] != values[:-1]) & ~(np.isnan(values[1:]) & np.isnan(values[:-1]))
+        return self.take(np.sort(order[is_change]))
 
     def floats(self, name: str) -> NDArray[np.float64]:
         """NaN stands for unknown, and for a field that the file's schema lacks."""

@@ -113,8 +113,8 @@ def _engagement(shot: Shot) -> Engagement:
     victims = tuple(dict.fromkeys(hit.entity for hit in hits if hit.entity))
     target = _first([*(report.parties.get("target_entity_id") for report in reports), *victims])
     munition = _first(r.parties.get("bullet_entity_id") or r.parties.get("munition_entity_id") for r in reports)
-    munition_name = _first([*_stated(reports, "munition_name"), munition and munition.name])
-    munition_name = munition_name or _first(map(dis_type_text, _stated(reports, "munition_type")))
+    munition_name, marking = _first(_stated(reports, "munition_name")), munition.name if munition else None
+    dis_type = _first(map(dis_type_text, _stated(reports, "munition_type")))
     origin = _first([*map(place_of, _stated([fired], "position")), shot.shooter_place])
     impact = _first(map(place_of, _stated(ends, "position")))
     damage = [value for value in _stated(hits, "damage") if isfinite(value)]
@@ -127,8 +127,8 @@ def _engagement(shot: Shot) -> Engagement:
         target=target,
         victims=victims,
         friendly_fire=_is_friendly_fire(shot, target),
-        weapon=_first(_stated([fired], "weapon_name")) or munition_name,
-        munition=munition_name,
+        weapon=_first(_stated([fired], "weapon_name")) or munition_name or dis_type or marking,
+        munition=munition_name or marking or dis_type,
         munition_id=munition.id if munition else None,
         rounds=_first(_stated(reports, "quantity")),
         range_m=_range_m(shot, origin),

@@ -1,0 +1,91 @@
+// The heading, and what the page says of the recording itself and of its own limits.
+
+function verdictOf({ fault, hasLosses, gaps }) {
+  if (fault) return ["bad", "Recording incomplete"];
+  if (hasLosses) return ["bad", "Data was lost"];
+  const outages = gaps.filter((gap) => gap.kind === "outage").length;
+  return outages ? ["warn", plural(outages, "outage")] : ["good", "Nothing lost"];
+}
+
+/** What the page leaves out of the recording, each as a sentence. */
+function omissionsOf({ thinning, totals, selection, entities, events, engagements, stations, first, last }) {
+  const part = (shown, total, what) => shown < total && `${count(shown)} of ${count(total)} ${what}`;
+  const parts = [
+    part(entities.length, totals.entities, "entities"),
+    part(engagements.length, totals.engagements, "engagements"),
+    part(events.length, sum(Object.values(totals.events)), "events"),
+  ].filter(Boolean);
+  const only = [
+    selection.isWindow && `${clock(first)} to ${clock(last)}`,
+    selection.entities?.join(", "),
+    selection.sides?.map(words).join(", "),
+    selection.isSomeStations && `station ${stations.join(", ")}`,
+  ].filter(Boolean);
+  return [
+    only.length && `Only a selection is shown: ${only.join("; ")}.`,
+    thinning.intervalMs && `Tracks are thinned to one point every ${thinning.intervalMs / 1000} s.`,
+    parts.length && `There is room for ${parts.join(", ")}. The totals count all.`,
+  ].filter(Boolean);
+}
+
+function showHeading(recording) {
+  const { sessions, totals, files, first, last } = recording;
+  const distinct = (name) => [...new Set(sessions.map((session) => session[name]).filter(Boolean))].join(", ");
+  const title = distinct("mission") || files[0].replace(/\.mcap$/i, "") + (files.length > 1 ? " and others" : "");
+  const { day, time } = utc(recording.originMs, first);
+  const stations = recording.stations.length > 3 ? plural(recording.stations.length, "station") : distinct("station");
+  document.title = `Debrief: ${title}`;
+  byId("title").textContent = title;
+  byId("subtitle").textContent = [`${day} ${time}`, distinct("source"), stations].filter(Boolean).join("  ·  ");
+  const { KILL: kills = 0, HIT: hits = 0 } = totals.outcomes;
+  const figures = [
+    ["Duration", clock(last - first)],
+    ["Units", count(totals.units)],
+    ["Shots", count(totals.shots)],
+    ["Hits", count(hits + kills)],
+    ["Kills", count(kills)],
+    ["Friendly fire", count(totals.friendlyFire), totals.friendlyFire ? "bad" : ""],
+  ];
+  for (const [name, value, className = ""] of figures) {
+    byId("totals").append(element("div", {}, element("dt", {}, name), element("dd", { className }, value)));
+  }
+  const [className, textContent] = verdictOf(recording);
+  Object.assign(byId("verdict"), { className, textContent });
+  const notices = recording.points.x.length ? [] : ["No positions were recorded."];
+  byId("notices").append(...[...notices, ...omissionsOf(recording)].map((text) => element("p", {}, text)));
+}
+
+function showHealth(recording) {
+  const { sessions, fault, gaps, notes, thinning, totals } = recording;
+  const at = (station, text) => (recording.stations.length > 1 ? `${station}: ${text}` : text);
+  const counters = (name) =>
+    sessions.flatMap((session) => Object.entries(session[name]).map(([what, n]) => [count(n), at(session.station, what)]));
+  const section = (title, lines, className = "") => {
+    const items = lines.map((line) => element("li", {}, ...[line].flat().map((text) => span("", text))));
+    if (items.length) byId("health").append(element("h3", {}, title), element("ul", { className }, ...items));
+  };
+  const losses = [...(fault ? [`Not all of the recording could be read: ${fault}.`] : []), ...counters("losses")];
+  section("Lost", losses.length ? losses : ["Nothing: every file is whole, and no loss was counted."], losses.length ? "bad" : "good");
+  const outages = gaps.filter((gap) => gap.kind === "outage");
+  const outageText = (gap) => `no data for ${clock(gap.end - gap.time)}${gap.cause ? `: ${gap.cause}` : ""}`;
+  section("Outages", outages.map((gap) => [clock(gap.time), at(gap.station, outageText(gap))]), "warn");
+  const unplaced = recording.entities.filter((entity) => !entity.pointCount).length;
+  const uncaptured = [
+    ...new Set(sessions.flatMap((session) => session.notCaptured.map((text) => at(session.station, text)))),
+    ...(unplaced ? [`The position of ${plural(unplaced, "entity", "entities")}.`] : []),
+  ];
+  section("Not captured", uncaptured.length ? uncaptured : ["The sources named nothing that they could not supply."]);
+  section("Counted, and no loss", counters("counts"));
+  const points = `${count(thinning.kept)} of the ${count(thinning.seen)} recorded positions are in it.`;
+  section("This page", [...omissionsOf(recording), points]);
+  const described = ({ station, source, mission, user }) => [station, source, mission, user].filter(Boolean).join(", ");
+  section("Capture sessions", sessions.map((session) => [clock(session.start), described(session)]));
+  section("Events", Object.entries(totals.events).map(([verb, n]) => [count(n), words(verb)]));
+  const more = recording.noteCount - notes.length;
+  section("Notes", [
+    ...notes.map(({ time, station, kind, text }) => [clock(time), at(station, `${kind}: ${text}`)]),
+    ...(more ? [`And ${count(more)} more, which heat info --json shows.`] : []),
+  ]);
+  section("Files", recording.files);
+}
+
