@@ -13,7 +13,14 @@ from tests.recording.written import SECOND, START_NS, Station, at, entity, write
 from tests.simconnect.flying import record_fslogger_flight
 from tests.support import heat, program, read_stored
 
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 SHOT, FRIENDLY = (255, 200, 87), (90, 169, 255)
 
 expect.set_options(timeout=30_000)
@@ -23,7 +30,7 @@ expect.set_options(timeout=30_000)
 def browser():
     path = program("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ _PHRASES = {
     "JAMMED": ("was jammed", "by"),
     "JAMMING_ENDED": ("came free of jamming", "by"),
     "COUNTERMEASURE_DEPLOYED": ("released a countermeasure", "against"),
-    "DETONATION": ("detonation", "at"),
+    "DETONATION": ("detonated", "at"),
 }
 _DETAIL_FIELDS = (
     "weapon_name",
@@ -40,9 +40,11 @@ def sentence(event: Occurrence) -> str:
     """Such as "Viper 1 fired at Bandit 2: AIM-120"."""
     phrase, link = _PHRASES.get(event.verb, (event.verb.lower().replace("_", " "), ""))
     subject, other = event.entity, event.other
-    if event.verb == "DETONATION" and (shooter := event.parties.get("firing_entity_id")):
-        subject, other = None, event.parties.get("target_entity_id")
-        phrase = f"{name_of(shooter)}'s shot detonated"
+    if event.verb == "DETONATION":
+        # The event's entity is the shooter or the munition, as the source chooses.
+        shooter, other = event.parties.get("firing_entity_id", subject), event.parties.get("target_entity_id")
+        if shooter and shooter != event.parties.get("munition_entity_id"):
+            subject, phrase = None, f"{name_of(shooter)}'s shot detonated"
     if event.verb == "HIT":
         link, other = "by", event.parties.get("firing_entity_id")
     if event.verb == "BOOKMARKED":

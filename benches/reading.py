@@ -1,0 +1,96 @@
+"""Reading the standard workload back, against Python, and what it takes as Parquet.
+
+Both contenders start from the same file, as the recorder writes it by default, and end with every value of position
+and dynamics in columns, beside time, id and name. Python's reads it with the stock `mcap` package, parses with upb and
+walks the messages.
+"""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from mcap.reader import make_reader
+
+import heat_engine
+from benches.rounds import Round, interleaved, median_ratio
+from benches.workload import Workload, WorkloadSource
+from heat_engine import file_format, schema
+
+_INTERVAL_MS = 10
+
+
+def record(path: Path, entity_count: int, tick_count: int) -> int:
+    """Gives the number of entity updates."""
+    settings = heat_engine.Settings(capture_interval_ms=_INTERVAL_MS)
+    recorder = heat_engine.Recorder(WorkloadSource(Workload(entity_count)), [heat_engine.output(path)], settings)
+    return recorder.run(duration_seconds=(tick_count - 1) * _INTERVAL_MS / 1000).sessions[0].entity_update_count
+
+
+def walk(path: Path) -> tuple[list[tuple], list[tuple]]:
+    positions, dynamics = [], []
+    with path.open("rb") as file:
+        for *_, message in make_reader(file).iter_messages([file_format.FRAMES_TOPIC]):
+            time_ns = message.log_time
+            for state in schema.SimulationFrame.FromString(message.data).entities:
+                entity = state.entity
+                id_, name = entity.id, entity.name
+                for component in entity.components:
+                    kind = component.WhichOneof("data")
+                    if kind == "world_position":
+                        p = component.world_position
+                        positions.append(
+                            (time_ns, id_, name, p.latitude, p.longitude, p.altitude, p.heading, p.pitch, p.roll)
+                        )
+                    elif kind == "dynamics":
+                        d = component.dynamics
+                        v, a, w = d.velocity, d.acceleration, d.angular_velocity
+                        vectors = v.x, v.y, v.z, a.x, a.y, a.z, w.x, w.y, w.z
+                        dynamics.append((time_ns, id_, name, *vectors, d.ground_speed, d.true_airspeed))
+    return positions, dynamics
+
+
+def read(path: Path) -> list:
+    return heat_engine.open(path).tables("world_position", "dynamics")
+
+
+def _check(path: Path) -> None:
+    for table, rows in zip(read(path), walk(path), strict=True):
+        filled = [column.to_pylist() for column in table.columns[2:] if not column.null_count]
+        if list(zip(*filled, strict=True)) != [row[1:] for row in rows]:
+            raise AssertionError("the two readers disagree")
+
+
+def measure(tiny: bool) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        record(folder / "check.mcap", 50, 5)
+        _check(folder / "check.mcap")
+        path = folder / "read.mcap"
+        updates = record(path, *((100, 10) if tiny else (10_000, 100)))
+
+        def timed(reader) -> Round:
+            def run() -> float:
+                started_ns = time.perf_counter_ns()
+                _kept = reader(path)  # Freeing it is no part of reading.
+                return (time.perf_counter_ns() - started_ns) / updates
+
+            return run
+
+        costs = interleaved({"ours": timed(read), "python": timed(walk)}, 1 if tiny else 3)
+        started_ns = time.perf_counter_ns()
+        heat_engine.export(heat_engine.open(path), folder / "tables", format="parquet")
+        export_ns = time.perf_counter_ns() - started_ns
+        parquet_bytes = sum(file.stat().st_size for file in (folder / "tables").iterdir())
+    return {
+        "read_vs_python": median_ratio(costs["python"], costs["ours"]),
+        "read_ns_per_entity_tick": statistics.median(costs["ours"]),
+        "python_read_ns_per_entity_tick": statistics.median(costs["python"]),
+        "parquet_bytes_per_entity_tick": parquet_bytes / updates,
+        "parquet_export_ns_per_entity_tick": export_ns / updates,
+    }
+
+
+if __name__ == "__main__":
+    for figure, value in measure(tiny=False).items():
+        print(f"{figure}: {value:,.1f}")
