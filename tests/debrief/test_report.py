@@ -153,6 +153,14 @@ def test_health_says_what_was_cut_lost_and_not_captured(show, tmp_path):
         expect(page.locator("#health")).to_contain_text(text)
 
 
+def test_with_no_speed_recorded_the_chart_works_it_out_and_says_so(show, tmp_path):
+    station = Station()
+    for time in range(20):
+        station.frame(time, entity("Glider", at(time / 1000)))
+    page = show(write(tmp_path / "run.mcap", station))
+    expect(page.locator("#chart .u-series").last).to_have_text("Speed from positions111 m/s")
+
+
 def test_stations_are_shown_together_and_one_by_one(show, tmp_path):
     page = show(
         write(tmp_path / "both.mcap", duel_station(), Station("cockpit").frame(0, entity("Apache", at(36.01, -115))))

@@ -1,13 +1,17 @@
 // One entity's altitude and speed over time.
 
 const EARTH_RADIUS_M = 6_371_000;
+// A simulator's frames and the ticks do not line up, so a speed from neighbouring positions would be mostly jitter.
+const SMOOTHING_SECONDS = 2.5;
 
 /** The speeds that were recorded or, if there are none, those that follow from the positions. */
 function speedsOf({ start, end }, points) {
   const recorded = Array.from(points.speed.subarray(start, end));
   if (recorded.some(Number.isFinite)) return { label: "Speed", values: recorded };
   const values = recorded.map((_, place) => {
-    const [from, to] = [Math.max(start, start + place - 1), Math.min(end - 1, start + place + 1)];
+    const time = points.time[start + place];
+    const from = Math.max(start, bisect(start, end, (point) => points.time[point] >= time - SMOOTHING_SECONDS) - 1);
+    const to = bisect(start, end - 1, (point) => points.time[point] > time + SMOOTHING_SECONDS);
     const north = points.latitude[to] - points.latitude[from];
     const east = (points.x[to] - points.x[from]) * 360 * Math.cos(points.latitude[to] * RADIANS);
     return (Math.hypot(north, east) * RADIANS * EARTH_RADIUS_M) / (points.time[to] - points.time[from]);
@@ -24,7 +28,13 @@ function makeChart(recording, state, actions) {
     const { entity } = state;
     plot?.destroy();
     plot = null;
-    const facts = entity ? [entity.type, entity.operator && `operator ${shortUser(entity.operator)}`, recording.stations.length > 1 && entity.station] : [];
+    const facts = entity
+      ? [
+          entity.type,
+          entity.operator && `operator ${shortUser(entity.operator)}`,
+          recording.stations.length > 1 && entity.station,
+        ]
+      : [];
     byId("profile-name").replaceChildren(...(entity ? [sideDot(entity.side), entity.name] : ["Altitude and speed"]));
     byId("profile-facts").textContent = facts.filter((fact) => fact && fact !== entity.name).join(" · ");
     frame.replaceChildren();
@@ -36,12 +46,24 @@ function makeChart(recording, state, actions) {
     const { points } = recording;
     const speeds = speedsOf(entity, points);
     const lines = [
-      { scale: "altitude", label: "Altitude", values: points.altitude.subarray(entity.start, entity.end), stroke: "#7fd1ff" },
+      {
+        scale: "altitude",
+        label: "Altitude",
+        values: points.altitude.subarray(entity.start, entity.end),
+        stroke: "#7fd1ff",
+      },
       { scale: "speed", ...speeds, stroke: "#ffc857" },
     ].map((line) => ({ ...line, unit: UNITS[state.units][line.scale][0], factor: UNITS[state.units][line.scale][1] }));
-    const axis = { stroke: "#93a2b7", grid: { stroke: "#ffffff0d", width: 1 }, ticks: { show: false }, font: "11px sans-serif" };
+    const axis = {
+      stroke: "#93a2b7",
+      grid: { stroke: "#ffffff0d", width: 1 },
+      ticks: { show: false },
+      font: "11px sans-serif",
+    };
     // Altitude keeps to the upper part and speed starts from 0, so that two steady lines do not hide each other.
-    const altitude = { range: (_, low, high) => [low - Math.max(20, (high - low) / 4), high + Math.max(5, (high - low) / 12)] };
+    const altitude = {
+      range: (_, low, high) => [low - Math.max(20, (high - low) / 4), high + Math.max(5, (high - low) / 12)],
+    };
     const speed = { range: (_, low, high) => [0, Math.max(5, high * (low > high / 2 ? 2 : 1.25))] };
     const options = {
       ...size(),
@@ -95,4 +117,3 @@ function makeChart(recording, state, actions) {
   new ResizeObserver(() => plot?.setSize(size())).observe(frame);
   return { show, draw };
 }
-

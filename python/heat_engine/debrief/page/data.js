@@ -19,7 +19,8 @@ function unpackPoints(bytes) {
   const fields = Object.entries(POINT_STEPS).map(([name, steps], field) => {
     const values = new Float64Array(total);
     for (let point = 0, at = field * 4 * total, value = 0; point < total; point++, at++) {
-      const zigzag = bytes[at] | (bytes[at + total] << 8) | (bytes[at + 2 * total] << 16) | (bytes[at + 3 * total] << 24);
+      const zigzag =
+        bytes[at] | (bytes[at + total] << 8) | (bytes[at + 2 * total] << 16) | (bytes[at + 3 * total] << 24);
       value = (value + ((zigzag >>> 1) ^ -(zigzag & 1))) | 0;
       values[point] = value === UNKNOWN ? NaN : value / steps;
     }
@@ -62,7 +63,9 @@ async function loadRecording() {
   const locator = makeLocator(recording, points);
   for (const shot of recording.engagements) {
     const placed = (place, party, time) =>
-      place ? { x: project.x(place[1]), y: project.y(place[0]) } : locator(recording.entities[party?.entity], time, true);
+      place
+        ? { x: project.x(place[1]), y: project.y(place[0]) }
+        : locator(recording.entities[party?.entity], time, true);
     shot.from = shot.isFired ? placed(shot.origin, shot.shooter, shot.time) : null;
     // A miss that does not say where it ended must not be drawn to the target.
     const struck = ["KILL", "HIT", "INTERCEPT"].includes(shot.outcome) ? shot.target : null;
@@ -90,4 +93,3 @@ function makeLocator(recording, { time: times, x, y }) {
     return { x: x[point] + (x[next] - x[point]) * share, y: y[point] + (y[next] - y[point]) * share, point };
   };
 }
-

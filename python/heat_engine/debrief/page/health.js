@@ -1,5 +1,7 @@
 // The heading, and what the page says of the recording itself and of its own limits.
 
+const FOLDED_LETTERS = 200;
+
 function verdictOf({ fault, hasLosses, gaps }) {
   if (fault) return ["bad", "Recording incomplete"];
   if (hasLosses) return ["bad", "Data was lost"];
@@ -42,10 +44,13 @@ function showHeading(recording) {
     ["Duration", clock(last - first)],
     ["Units", count(totals.units)],
     ["Shots", count(totals.shots)],
-    ["Hits", count(hits + kills)],
-    ["Kills", count(kills)],
-    ["Friendly fire", count(totals.friendlyFire), totals.friendlyFire ? "bad" : ""],
   ];
+  // A cockpit sees its shots leave and never learns what they hit.
+  if (totals.engagements > (totals.outcomes.UNKNOWN ?? 0))
+    figures.push(["Hits", count(hits + kills)], ["Kills", count(kills)]);
+  if (figures.length > 3 || totals.friendlyFire) {
+    figures.push(["Friendly fire", count(totals.friendlyFire), totals.friendlyFire ? "bad" : ""]);
+  }
   for (const [name, value, className = ""] of figures) {
     byId("totals").append(element("div", {}, element("dt", {}, name), element("dd", { className }, value)));
   }
@@ -55,20 +60,37 @@ function showHeading(recording) {
   byId("notices").append(...[...notices, ...omissionsOf(recording)].map((text) => element("p", {}, text)));
 }
 
+/** A long text shows only its beginning until it is clicked. */
+function folded(text) {
+  if (text.length <= FOLDED_LETTERS) return span("", text);
+  const cut = text.lastIndexOf(" ", FOLDED_LETTERS) + 1 || FOLDED_LETTERS;
+  return element("details", {}, element("summary", {}, text.slice(0, cut)), text.slice(cut));
+}
+
 function showHealth(recording) {
   const { sessions, fault, gaps, notes, thinning, totals } = recording;
   const at = (station, text) => (recording.stations.length > 1 ? `${station}: ${text}` : text);
   const counters = (name) =>
-    sessions.flatMap((session) => Object.entries(session[name]).map(([what, n]) => [count(n), at(session.station, what)]));
+    sessions.flatMap((session) =>
+      Object.entries(session[name]).map(([what, n]) => [count(n), at(session.station, what)]),
+    );
   const section = (title, lines, className = "") => {
-    const items = lines.map((line) => element("li", {}, ...[line].flat().map((text) => span("", text))));
+    const items = lines.map((line) => element("li", {}, ...[line].flat().map(folded)));
     if (items.length) byId("health").append(element("h3", {}, title), element("ul", { className }, ...items));
   };
   const losses = [...(fault ? [`Not all of the recording could be read: ${fault}.`] : []), ...counters("losses")];
-  section("Lost", losses.length ? losses : ["Nothing: every file is whole, and no loss was counted."], losses.length ? "bad" : "good");
+  section(
+    "Lost",
+    losses.length ? losses : ["Nothing: every file is whole, and no loss was counted."],
+    losses.length ? "bad" : "good",
+  );
   const outages = gaps.filter((gap) => gap.kind === "outage");
   const outageText = (gap) => `no data for ${clock(gap.end - gap.time)}${gap.cause ? `: ${gap.cause}` : ""}`;
-  section("Outages", outages.map((gap) => [clock(gap.time), at(gap.station, outageText(gap))]), "warn");
+  section(
+    "Outages",
+    outages.map((gap) => [clock(gap.time), at(gap.station, outageText(gap))]),
+    "warn",
+  );
   const unplaced = recording.entities.filter((entity) => !entity.pointCount).length;
   const uncaptured = [
     ...new Set(sessions.flatMap((session) => session.notCaptured.map((text) => at(session.station, text)))),
@@ -76,11 +98,17 @@ function showHealth(recording) {
   ];
   section("Not captured", uncaptured.length ? uncaptured : ["The sources named nothing that they could not supply."]);
   section("Counted, and no loss", counters("counts"));
-  const points = `${count(thinning.kept)} of the ${count(thinning.seen)} recorded positions are in it.`;
+  const points = `It holds ${plural(thinning.kept, "position")}${thinning.intervalMs ? ` of ${count(thinning.seen)}` : ""}.`;
   section("This page", [...omissionsOf(recording), points]);
   const described = ({ station, source, mission, user }) => [station, source, mission, user].filter(Boolean).join(", ");
-  section("Capture sessions", sessions.map((session) => [clock(session.start), described(session)]));
-  section("Events", Object.entries(totals.events).map(([verb, n]) => [count(n), words(verb)]));
+  section(
+    "Capture sessions",
+    sessions.map((session) => [clock(session.start), described(session)]),
+  );
+  section(
+    "Events",
+    Object.entries(totals.events).map(([verb, n]) => [count(n), words(verb)]),
+  );
   const more = recording.noteCount - notes.length;
   section("Notes", [
     ...notes.map(({ time, station, kind, text }) => [clock(time), at(station, `${kind}: ${text}`)]),
@@ -88,4 +116,3 @@ function showHealth(recording) {
   ]);
   section("Files", recording.files);
 }
-

@@ -9,7 +9,11 @@ function makeList(id, items, columns, { pick, isChosen, whenEmpty }) {
   const [panel, body, remark] = [byId(id), element("tbody"), element("p", { className: "remark" })];
   let [rows, query, order] = [items, "", null];
   const heads = columns.map((column) => {
-    const head = element("th", { className: column.className ?? "", onclick: () => sortBy(column, head) }, column.title);
+    const head = element(
+      "th",
+      { className: column.className ?? "", onclick: () => sortBy(column, head) },
+      column.title,
+    );
     head.style.width = column.width ?? "";
     return head;
   });
@@ -105,12 +109,26 @@ function makeLists(recording, moments, state, actions) {
   };
   const engagements = [
     time,
-    party("Shooter", (shot) => shot.shooter, (shot) => shot.shooter?.name),
+    party(
+      "Shooter",
+      (shot) => shot.shooter,
+      (shot) => shot.shooter?.name,
+    ),
     ...(recording.engagements.some((shot) => shot.operator) ? [operator] : []),
     party("Target", (shot) => shot.target, targetText),
     { title: "Weapon", width: "12%", text: (shot) => shot.weapon },
-    measure("Range", "72px", (shot) => shot.range, (metres) => UNITS[state.units].range(metres)),
-    measure("Flight", "60px", (shot) => shot.flight, (seconds) => `${seconds.toFixed(1)} s`),
+    measure(
+      "Range",
+      "72px",
+      (shot) => shot.range,
+      (metres) => UNITS[state.units].range(metres),
+    ),
+    measure(
+      "Flight",
+      "60px",
+      (shot) => shot.flight,
+      (seconds) => `${seconds.toFixed(1)} s`,
+    ),
     {
       title: "Outcome",
       width: hasFriendlyFire ? "112px" : "92px",
@@ -138,7 +156,9 @@ function makeLists(recording, moments, state, actions) {
     measure("From", "64px", (entity) => entity.first, clock),
     { title: "Fate", width: "110px", text: fate },
   ];
-  const unitsFirst = [false, true].flatMap((isMunition) => recording.entities.filter((e) => e.isMunition === isMunition));
+  const unitsFirst = [false, true].flatMap((isMunition) =>
+    recording.entities.filter((e) => e.isMunition === isMunition),
+  );
   return {
     engagements: makeList("engagements", recording.engagements, engagements, {
       pick: actions.pickShot,
@@ -157,4 +177,3 @@ function makeLists(recording, moments, state, actions) {
     }),
   };
 }
-

@@ -7,7 +7,13 @@ const WHOLE_PLAY_SECONDS = 90;
 function leadingEntity({ entities, engagements }) {
   const shots = new Map();
   for (const { shooter } of engagements) shots.set(shooter?.entity, (shots.get(shooter?.entity) ?? 0) + 1);
-  const rank = (entity, place) => [!!entity.pointCount, !entity.isMunition, !!entity.operator, shots.get(place) ?? 0, entity.pointCount];
+  const rank = (entity, place) => [
+    !!entity.pointCount,
+    !entity.isMunition,
+    !!entity.operator,
+    shots.get(place) ?? 0,
+    entity.pointCount,
+  ];
   const ranked = entities.map((entity, place) => ({ entity, rank: rank(entity, place) }));
   const better = (one, other) => one.rank.map((value, place) => value - other.rank[place]).find(Boolean) ?? 0;
   return ranked.length ? ranked.reduce((best, next) => (better(next, best) > 0 ? next : best)).entity : null;
@@ -24,8 +30,10 @@ function showLegend(recording, state, redraw) {
     byId("legend").append(button);
   };
   const sides = new Map();
-  for (const { group, isMunition } of recording.entities) if (!isMunition) sides.set(group, (sides.get(group) ?? 0) + 1);
-  for (const [side, units] of [...sides].sort()) toggle(side, sideDot(side), `${words(side)} `, span("quiet", count(units)));
+  for (const { group, isMunition } of recording.entities)
+    if (!isMunition) sides.set(group, (sides.get(group) ?? 0) + 1);
+  for (const [side, units] of [...sides].sort())
+    toggle(side, sideDot(side), `${words(side)} `, span("quiet", count(units)));
   toggle("tracks", "Whole tracks");
   if (recording.engagements.length) toggle("shots", "Shots");
   if (recording.stations.length > 1) recording.stations.forEach((station) => toggle(`@${station}`, station));
@@ -36,7 +44,14 @@ function start(recording) {
   const moments = momentsOf(recording);
   const entity = leadingEntity(recording);
   const opening = entity?.pointCount ? Math.max(recording.points.time[entity.start], entity.first) : first;
-  const state = { time: clamp(opening, first, last), entity, shot: null, moment: null, units: "metric", hidden: new Set() };
+  const state = {
+    time: clamp(opening, first, last),
+    entity,
+    shot: null,
+    moment: null,
+    units: "metric",
+    hidden: new Set(),
+  };
   let [playedAt, isDrawDue, tab] = [null, false, null];
 
   const actions = {
@@ -57,7 +72,12 @@ function start(recording) {
     },
     pickShot(shot) {
       play(false);
-      choose({ shot, moment: null, time: shot.impactTime ?? shot.time, entity: entities[shot.shooter?.entity] ?? state.entity });
+      choose({
+        shot,
+        moment: null,
+        time: shot.impactTime ?? shot.time,
+        entity: entities[shot.shooter?.entity] ?? state.entity,
+      });
       map.closeIn(shot.from, shot.to);
     },
     pickMoment(moment) {
@@ -95,7 +115,8 @@ function start(recording) {
     }
     const latest = moments[bisect(0, moments.length, (place) => moments[place].time > state.time) - 1];
     const { shot } = state;
-    const shotText = shot && `${shot.shooter?.name ?? "Unknown"} → ${shot.target?.name ?? "no target"}: ${words(shot.outcome)}`;
+    const shotText =
+      shot && `${shot.shooter?.name ?? "Unknown"} → ${shot.target?.name ?? "no target"}: ${words(shot.outcome)}`;
     byId("caption").textContent = shotText ?? state.moment?.text ?? (state.time - latest?.time < 5 ? latest.text : "");
     byId("clock").textContent = clock(state.time, true);
     byId("utc").textContent = utc(recording.originMs, state.time).time;
@@ -139,7 +160,9 @@ function start(recording) {
   }
 
   const usualRate = RATES.find((rate) => rate >= 1 && (last - first) / rate <= WHOLE_PLAY_SECONDS) ?? RATES.at(-1);
-  byId("rate").append(...RATES.map((value) => element("option", { value, selected: value === usualRate }, `${value}×`)));
+  byId("rate").append(
+    ...RATES.map((value) => element("option", { value, selected: value === usualRate }, `${value}×`)),
+  );
   Object.assign(byId("slider"), { min: first, max: last, oninput: () => actions.seek(Number(byId("slider").value)) });
   byId("play").onclick = () => play(playedAt === null);
   byId("previous").onclick = () => step(-1);

@@ -38,7 +38,10 @@ function makeMap(recording, state, actions) {
 
   function fitAll() {
     const units = entities.filter((entity) => !entity.isMunition && entity.pointCount);
-    const [low, high] = [{ x: Infinity, y: Infinity }, { x: -Infinity, y: -Infinity }];
+    const [low, high] = [
+      { x: Infinity, y: Infinity },
+      { x: -Infinity, y: -Infinity },
+    ];
     for (const { start, end } of units.length ? units : entities) {
       for (let point = start; point < end; point++) {
         [low.x, high.x] = [Math.min(low.x, points.x[point]), Math.max(high.x, points.x[point])];
@@ -149,7 +152,11 @@ function makeMap(recording, state, actions) {
       const shot = shots[place];
       const age = state.time - (shot.impactTime ?? shot.time);
       if (age > SHOT_LINGER_SECONDS || state.hidden.has(shot.shooter?.side)) continue;
-      drawShot(context, shot, clamp(1 - age / SHOT_LINGER_SECONDS, 0.25, 1) * (shown.length > LABELLED_LIMIT ? 0.7 : 1));
+      drawShot(
+        context,
+        shot,
+        clamp(1 - age / SHOT_LINGER_SECONDS, 0.25, 1) * (shown.length > LABELLED_LIMIT ? 0.7 : 1),
+      );
       drawn++;
     }
     if (state.shot) drawShot(context, state.shot, 1, true);
@@ -157,7 +164,12 @@ function makeMap(recording, state, actions) {
 
   function drawShot(context, shot, opacity, isChosen = false) {
     const color = shot.friendlyFire ? "#ff5ce1" : "#ffc857";
-    Object.assign(context, { strokeStyle: color, fillStyle: color, globalAlpha: opacity, lineWidth: isChosen ? 2.2 : 1.2 });
+    Object.assign(context, {
+      strokeStyle: color,
+      fillStyle: color,
+      globalAlpha: opacity,
+      lineWidth: isChosen ? 2.2 : 1.2,
+    });
     const [from, to] = [shot.from, shot.to].map((place) => place && screen(place));
     const hasLanded = isChosen || state.time >= shot.impactTime;
     if (from && to) {
@@ -186,8 +198,11 @@ function makeMap(recording, state, actions) {
       traceCircle(context, x, y, 12);
       context.stroke();
     }
-    const label = (color, gap) => ({ entity, x, y }) => ({ text: entity.name.slice(0, 40), x: x + gap, y, color });
-    drawLabels(context, [...picked.map(label("#fff", 16)), ...(units.length <= LABELLED_LIMIT ? units : []).map(label("#b7c3d4", 11))]);
+    const label =
+      (color, gap) =>
+      ({ entity, x, y }) => ({ text: entity.name.slice(0, 40), x, y, gap, color });
+    const others = units.length <= LABELLED_LIMIT ? units.map(label("#b7c3d4", 11)) : [];
+    drawLabels(context, [...picked.map(label("#fff", 16)), ...others], view.width);
   }
 
   function entityAt({ x, y }) {
@@ -215,7 +230,9 @@ function makeMap(recording, state, actions) {
     drawPresent,
     setUnits(units) {
       scale?.remove();
-      scale = (units === "metric" ? L.control.scale({ imperial: false }) : new NauticalScale()).setPosition("bottomright");
+      scale = (units === "metric" ? L.control.scale({ imperial: false }) : new NauticalScale()).setPosition(
+        "bottomright",
+      );
       scale.addTo(map);
     },
     /** Moves the view only if it must. */
@@ -247,4 +264,3 @@ function addFitButton(map, fitAll) {
   L.DomEvent.disableClickPropagation(button).on(button, "click", L.DomEvent.preventDefault).on(button, "click", fitAll);
   control.addTo(map);
 }
-

@@ -5,11 +5,36 @@ const GRID_SPACING_PX = 90;
 
 // Outlines that point north.
 const SHAPES = {
-  AIR: [[0, -8], [6, 6], [0, 3], [-6, 6]],
-  LAND: [[-4, -4], [4, -4], [4, 4], [-4, 4]],
-  SURFACE: [[0, -8], [3.5, -2], [3.5, 6], [-3.5, 6], [-3.5, -2]],
-  MUNITION: [[0, -5], [2, 3], [-2, 3]],
-  OTHER: [[0, -5], [5, 0], [0, 5], [-5, 0]],
+  AIR: [
+    [0, -8],
+    [6, 6],
+    [0, 3],
+    [-6, 6],
+  ],
+  LAND: [
+    [-4, -4],
+    [4, -4],
+    [4, 4],
+    [-4, 4],
+  ],
+  SURFACE: [
+    [0, -8],
+    [3.5, -2],
+    [3.5, 6],
+    [-3.5, 6],
+    [-3.5, -2],
+  ],
+  MUNITION: [
+    [0, -5],
+    [2, 3],
+    [-2, 3],
+  ],
+  OTHER: [
+    [0, -5],
+    [5, 0],
+    [0, 5],
+    [-5, 0],
+  ],
 };
 SHAPES.SUBSURFACE = SHAPES.SURFACE;
 
@@ -66,11 +91,13 @@ function drawGrid(context, view, project) {
 }
 
 /** Writes each label that finds room, in the order given. */
-function drawLabels(context, labels) {
+function drawLabels(context, labels, mapWidth) {
   const taken = [];
   Object.assign(context, { textAlign: "left", strokeStyle: "#0d131b", lineWidth: 3, lineJoin: "round" });
-  for (const { text, x, y, color } of labels) {
-    const right = x + context.measureText(text).width;
+  for (const { text, x: middle, y, gap, color } of labels) {
+    const { width } = context.measureText(text);
+    const x = middle + gap + width < mapWidth ? middle + gap : middle - gap - width;
+    const right = x + width;
     if (taken.some((box) => x < box.right + 6 && right + 6 > box.x && Math.abs(y - box.y) < 13)) continue;
     taken.push({ x, y, right });
     context.fillStyle = color;
@@ -78,4 +105,3 @@ function drawLabels(context, labels) {
     context.fillText(text, x, y);
   }
 }
-

@@ -75,4 +75,3 @@ function bisect(low, high, isReached) {
   }
   return low;
 }
-

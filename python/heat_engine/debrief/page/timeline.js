@@ -103,4 +103,3 @@ function makeTimeline(recording, moments, state, actions) {
   drawStill();
   return { draw };
 }
-
