@@ -1,5 +1,7 @@
 """Tacview files, read by pyacmi."""
 
+from collections import Counter
+
 import pyacmi
 import pytest
 
@@ -69,6 +71,24 @@ def test_two_stations_with_one_id_give_two_objects(tmp_path):
     path = write(tmp_path / "merged.mcap", duel_station(), Station("cockpit").frame(1, entity("Apache", at(1))))
     flight = flight_of(heat_engine.open(path), tmp_path / "merged.acmi")
     assert [held.get_value("CallSign") for held in flight.objects.values()].count("Apache") == 2
+
+
+def test_dis_codes_give_the_types(tmp_path, convoy):
+    tags = Counter(held.tags for held in flight_of(heat_engine.open(convoy), tmp_path / "out.acmi").objects.values())
+    assert tags == {
+        "Air+Rotorcraft": 3,
+        "Ground+Heavy+Armor+Vehicle+Tank": 2,
+        "Ground+Vehicle": 2,
+        "Weapon+Missile": 15,
+    }
+
+
+def test_the_size_of_a_batch_makes_no_difference(tmp_path, demo, monkeypatch):
+    whole = flight_of(heat_engine.open(demo), tmp_path / "whole.acmi")
+    monkeypatch.setattr("heat_engine.debrief.acmi._BATCH_BYTES", 1)
+    stepwise = flight_of(heat_engine.open(demo), tmp_path / "stepwise.acmi")
+    assert sorted(stepwise.events) == sorted(whole.events)
+    assert [held.data for held in stepwise.objects.values()] == [held.data for held in whole.objects.values()]
 
 
 @pytest.mark.parametrize("name", ["convoy", "demo"])

@@ -122,7 +122,7 @@ def test_the_timeline_clicks_through_events_pauses_outages_and_bookmarks(show, d
         "Apache fired at Tank: Hellfire",
         "Tank was hit",
         "Apache's shot detonated",
-        "Apache released Tank",
+        "Apache released its lock on Tank",
         "Paused for 0:03",
         "No data from the source for 0:05: the link fell silent",
     ):

@@ -9,6 +9,7 @@ import duckdb
 import pytest
 
 import heat_engine
+from benches.reading import record
 from heat_engine import OutputError, entity_id, export, read_info
 from tests.debrief.conftest import NASTY
 from tests.support import heat, read_stored
@@ -45,6 +46,13 @@ def test_parquet_has_every_component_and_event_of_the_demo(tmp_path, demo):
     assert query("SELECT count(DISTINCT entity_id) FROM read_parquet(?)", out / "entities.parquet") == [
         (read_info(demo).entities,)
     ]
+
+
+def test_the_standard_workload_takes_at_most_60_bytes_an_entity_and_tick(tmp_path):
+    updates = record(tmp_path / "run.mcap", entity_count=1000, tick_count=100)
+    export(heat_engine.open(tmp_path / "run.mcap"), tmp_path / "out", format="parquet")
+    size_bytes = sum(path.stat().st_size for path in (tmp_path / "out").iterdir())
+    assert size_bytes / updates <= 60
 
 
 def test_parquet_keeps_units_lists_and_text(tmp_path, duel):

@@ -7,6 +7,7 @@ import pytest
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorSet
 
 import heat_engine
+from benches.reading import record
 from heat_engine import UsageError, entity_id, schema
 from heat_engine.schema.reflection import descriptor_set
 from tests.recording.written import BLUE, RED, START_NS, Station, at, entity, seconds, side, write
@@ -112,9 +113,26 @@ def test_a_wrong_selection_is_refused(path, options, cause):
     assert cause in heat("dump", path, *options, status=2).stderr
 
 
+@pytest.mark.parametrize(("name", "warnings"), [("Vipre", 2), ("Viper", 0)])
+def test_a_selection_that_finds_nothing_is_warned_of(path, caplog, name, warnings):
+    view = heat_engine.open(path).select(entities=name, end=3)
+    view.table("health")
+    list(view.frames())
+    assert caplog.messages == ["no entity is in the selection"] * warnings
+
+
 def test_an_unknown_table_is_refused_with_the_nearest(path):
     with pytest.raises(UsageError, match="nearest is world_position"):
         heat_engine.open(path).table("position")
+
+
+def test_a_long_table_streams_in_batches_of_bounded_size(tmp_path):
+    updates = record(tmp_path / "long.mcap", entity_count=3000, tick_count=160)
+    batches = list(heat_engine.open(tmp_path / "long.mcap").batches("dynamics"))
+    assert len(batches) > 2 and sum(map(len, batches)) == updates
+    for batch in batches:
+        assert len(batch) < 200_000
+        assert entity_id(batch["entity_name"][-1].as_py().removeprefix("Unit ")) == batch["entity_id"][-1].as_py()
 
 
 def test_a_field_from_a_later_release_is_read_by_the_files_own_descriptors(tmp_path):

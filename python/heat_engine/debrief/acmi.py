@@ -245,7 +245,7 @@ class _Flight:
             self._write(f"-{life.number:x}")
 
     def _event(self, kind: str, objects: list[int | None], text: str) -> None:
-        self._write(f"0,Event={kind}|{''.join(f'{life:x}|' for life in objects if life)}{escaped(text)}")
+        self._write(f"0,Event={kind}|{''.join(f'{life:x}|' for life in dict.fromkeys(objects) if life)}{escaped(text)}")
 
 
 def _listed(properties: dict[str, str]) -> str:

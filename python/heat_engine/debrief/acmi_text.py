@@ -21,6 +21,7 @@ _DOMAIN_TAGS = {
 }
 # DIS categories.
 _LAND_TAGS = {1: "Ground+Heavy+Armor+Vehicle+Tank", 2: "Ground+Armor+Vehicle"}
+_HELICOPTERS = range(20, 26)
 _BALLISTIC_MUNITION = 2
 
 # The format has no escape for a backslash or a bar, and a line break would need one before it.
@@ -39,7 +40,7 @@ def type_tags(kind: str | None, domain: str | None, airframe: str | None, dis_ca
         return "Weapon+Projectile" if dis_category == _BALLISTIC_MUNITION else "Weapon+Missile"
     if kind in _KIND_TAGS:
         return _KIND_TAGS[kind]
-    if airframe in ("ROTARY_WING", "TILT_ROTOR"):
+    if airframe in ("ROTARY_WING", "TILT_ROTOR") or (not airframe and domain == "AIR" and dis_category in _HELICOPTERS):
         return "Air+Rotorcraft"
     if airframe == "FIXED_WING":
         return _DOMAIN_TAGS["AIR"]

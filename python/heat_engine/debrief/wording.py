@@ -9,7 +9,7 @@ _PHRASES = {
     "LASED": ("lased", ""),
     "STATE_CHANGED": ("", ""),
     "TARGETLOCKED": ("locked", ""),
-    "TARGETRELEASED": ("released", ""),
+    "TARGETRELEASED": ("released its lock", "on"),
     "RADAR_EMISSION_STARTED": ("began to radiate", "at"),
     "RADAR_EMISSION_STOPPED": ("stopped radiating", "at"),
     "ESM_CONTACT_DETECTED": ("heard", ""),

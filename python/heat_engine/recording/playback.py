@@ -1,5 +1,6 @@
 """One pass through a selection of a recording. Every reader but the plainest is made of this."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +20,8 @@ from heat_engine.recording.plan import KEY_HEADINGS, TablePlan, Texts
 from heat_engine.recording.selection import Selection
 from heat_engine.recording.shots import WEAPON_VERBS, Shots
 from heat_engine.recording.state import EntityKey, Life, describe, shift_times
+
+log = logging.getLogger("heat_engine")
 
 BATCH_BYTES = 16 << 20
 MALFORMED = "a frame is not valid protobuf"
@@ -70,7 +73,7 @@ class Playback:
         self._offsets_ms = dict.fromkeys(selection.stations, 0)
         self._in_step: dict[str, tuple[int, int]] = {}
         """The sequence and time of each station's last frame, while none has been missed since a keyframe."""
-        self._has_begun = False
+        self._has_begun = self._has_found_entities = False
         self._events: list[Occurrence] = []
         self._shots = Shots() if with_engagements else None
         cockpits = [s.station for s in files.sessions if (s.source or "").lower().startswith("simconnect")]
@@ -102,6 +105,8 @@ class Playback:
             self._begin()
         self._replay.end()
         batch = self._take_batch()
+        if not self._has_found_entities:
+            warn_if_narrowed(self._selection)
         if self._shots:
             self._shots.credit_kills()
             batch.engagements = engagements_of(self._shots.all)
@@ -207,6 +212,7 @@ class Playback:
             columns = [Column(heading, count, array, None, words) for heading, array, words in keys]
             columns += plan.columns(values, count, texts)
             tables[plan.name] = Rows({column.heading.name: column for column in columns}, life_numbers)
+        self._has_found_entities |= bool(ended)
         lives = []
         for number, station, first_ns, last_ns, left_ns, updates, state in ended if self._with_lives else ():
             entity = self._parse(stations[station], state, last_ns, shifts=False) or schema.Entity()
@@ -214,6 +220,12 @@ class Playback:
         if self._shots:
             self._shots.add_kills(kills)
         return Batch(tables, self.take_events(), lives, kills, [])
+
+
+def warn_if_narrowed(selection: Selection) -> None:
+    """For when nothing was found, which is then most likely a mistyped name or time."""
+    if selection != Selection(selection.stations):
+        log.warning("no entity is in the selection")
 
 
 def span_ns(files: FileSet, selection: Selection) -> tuple[int, int]:

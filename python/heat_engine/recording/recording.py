@@ -16,7 +16,7 @@ from heat_engine.recording.engagements import Engagement
 from heat_engine.recording.events import Occurrence
 from heat_engine.recording.extras import require_arrow
 from heat_engine.recording.file_set import FileSet
-from heat_engine.recording.playback import MALFORMED, Playback
+from heat_engine.recording.playback import MALFORMED, Playback, warn_if_narrowed
 from heat_engine.recording.selection import Selection, Time, resolve_sides, resolve_stations, resolve_time_ns
 from heat_engine.recording.sessions import Session
 from heat_engine.recording.state import EntityKey, shift_times
@@ -119,6 +119,7 @@ class Recording:
         stream = (
             playback.frames() if playback else files.frames(selection.stations, selection.start_ns, selection.end_ns)
         )
+        is_empty = not keyframes
         for stored in stream:
             if stored.is_keyframe != keyframes or stored.time_ns < (selection.start_ns or 0):
                 continue
@@ -133,7 +134,10 @@ class Recording:
                     continue
             if stored.clock_offset_ns:
                 shift_times(frame, stored.clock_offset_ns // 1_000_000)
+            is_empty = False
             yield stored.station, frame
+        if is_empty:
+            warn_if_narrowed(selection)
 
     def events(self) -> Iterator[Occurrence]:
         """One for each TrackingEvent. A shot, detonation or hit that several stations saw comes once."""
