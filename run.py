@@ -3,6 +3,7 @@
     python run.py test [ARGUMENTS]     the tests, Rust's included; arguments go to pytest
     python run.py lint                 formatting, lints, types and import rules
     python run.py bench [ARGUMENTS]    the benchmarks
+    python run.py bundle [OPTIONS]     a folder to install from with no network and no Rust; --help lists the options
     python run.py COMMAND ...          any `heat` command, such as `demo`
 
 It needs only Python and Rust.
@@ -39,6 +40,11 @@ def run(program: str, *arguments: str, folder: Path | None = ROOT) -> None:
         sys.exit(process.returncode)
 
 
+def create_environment() -> None:
+    if not shutil.which("pip", path=PROGRAMS):
+        venv.create(ENVIRONMENT, with_pip=True)
+
+
 def set_up(extra: str | None) -> None:
     """Builds and installs, unless that has been done for the sources as they are."""
     patterns = (
@@ -57,8 +63,7 @@ def set_up(extra: str | None) -> None:
         return
     if not shutil.which("cargo"):
         sys.exit("run.py: Rust is needed to build heat_engine, but cargo is not on the PATH")
-    if not shutil.which("pip", path=PROGRAMS):
-        venv.create(ENVIRONMENT, with_pip=True)
+    create_environment()
     print("Building heat_engine. The first time takes a few minutes.", file=sys.stderr, flush=True)
     run("python", "-m", "pip", "install", "--quiet", "--editable", f".[{extra}]" if extra else ".")
     if extra:
@@ -86,6 +91,9 @@ def main(command: str = "--help", *arguments: str) -> None:
     elif command == "bench":
         set_up("bench")
         run("python", "-m", "benches", *arguments)
+    elif command == "bundle":
+        create_environment()
+        run("python", str(ROOT / "scripts" / "bundle.py"), *arguments, folder=None)
     else:
         set_up(None)
         run("heat", command, *arguments, folder=None)
