@@ -1,9 +1,6 @@
 """Two ways to record the stand-in: the real command in real time, and the API in step with each frame."""
 
 import csv
-import signal
-import subprocess
-import sys
 import threading
 import time
 from contextlib import contextmanager
@@ -11,6 +8,7 @@ from contextlib import contextmanager
 import heat_engine
 from tests.simconnect.stand_in import PREPAR3D, StandIn
 from tests.support import components, read_stored, shared, start_heat
+from tests.support.command import interrupt
 
 START_NS = 1_600_000_000 * 10**9
 _PATIENCE_SECONDS = 60
@@ -57,13 +55,11 @@ class Running:
 @contextmanager
 def recording(address, path, *arguments, status=0):
     """Runs the real command for the length of the block, and then stops it as a user would."""
-    is_windows = sys.platform == "win32"
-    options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP} if is_windows else {}
-    with start_heat("record", address, "-o", path, "--interval-ms", 10, *arguments, **options) as process:
+    with start_heat("record", address, "-o", path, "--interval-ms", 10, *arguments) as process:
         running = Running(process)
         try:
             yield running
-            process.send_signal(signal.CTRL_BREAK_EVENT if is_windows else signal.SIGINT)
+            interrupt(process)
             process.wait(_PATIENCE_SECONDS)
         finally:
             process.kill()

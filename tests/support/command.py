@@ -1,3 +1,5 @@
+import os
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -15,11 +17,26 @@ def heat(*arguments, status=0, **options):
     return done
 
 
+def interrupt(process):
+    """Presses Ctrl-C for a running command, or on Windows Ctrl-Break, which a parent cannot have switched off."""
+    if sys.platform == "win32":
+        from tests.support.windows_console import deliver
+
+        deliver(process.pid, "CTRL_BREAK_EVENT")
+    else:
+        process.send_signal(signal.SIGINT)
+
+
 @contextmanager
 def start_heat(*arguments, **options):
     """Runs the real command beside the test, and kills it if it outlives the block."""
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen(_command(arguments), encoding="utf-8", **pipes | options) as process:
+    command = _command(arguments)
+    if sys.platform == "win32":
+        # A virtual environment's python.exe only starts the real one, and signals and kills must reach the real one.
+        command[0] = sys._base_executable
+        options["env"] = {**options.get("env", os.environ), "__PYVENV_LAUNCHER__": sys.executable}
+    with subprocess.Popen(command, encoding="utf-8", **pipes | options) as process:
         try:
             yield process
         finally:
