@@ -45,6 +45,7 @@ namespace StandIn
             new Thread(host.RunFrames) { IsBackground = true }.Start();
             for (string line; (line = Console.ReadLine()) != null;) Console.WriteLine(host.Obey(line.Split(' ')));
             plugIn.Close();
+            Console.WriteLine("closed");
         }
 
         public void Load(Mission mission)

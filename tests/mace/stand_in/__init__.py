@@ -69,7 +69,8 @@ class StandIn:
                 yield self._obey
                 if self.process.poll() is None:
                     self.process.stdin.close()
-                    assert self.process.wait(30) == 0
+                    # Mono's own exit can hang on a background thread, so it is not waited for.
+                    assert self.process.stdout.readline().strip() == "closed"
             finally:
                 self.process.kill()
 

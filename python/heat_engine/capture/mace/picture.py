@@ -52,19 +52,18 @@ class KeyIndex:
             slots = (placed_keys * level[0] >> level[1]).view(np.int64)
             # Backwards, so that the first of two rows with one key wins, as it does in the engine.
             level[2][slots[::-1]] = unplaced[::-1]
-            unplaced = unplaced[keys[level[2][slots]] != placed_keys]
+            unplaced = unplaced[keys.take(level[2].take(slots)) != placed_keys]
             self._levels.append(level)
 
     def find(self, sought: Rows) -> Positions:
         """The place of each of `sought` among the keys, or ABSENT."""
-        places = np.full(len(sought), ABSENT)
-        missing = np.arange(len(sought))
-        for multiplier, shift, table in self._levels:
-            if not len(missing):
-                break
-            keys = sought[missing]
-            guesses = table[(keys * multiplier >> shift).view(np.int64)]
-            is_right = self._keys[guesses] == keys
-            places[missing[is_right]] = guesses[is_right]
-            missing = missing[~is_right]
+        return self._find(np.ascontiguousarray(sought), 0)
+
+    def _find(self, sought: Rows, level: int) -> Positions:
+        if level == len(self._levels):
+            return np.full(len(sought), ABSENT)
+        multiplier, shift, table = self._levels[level]
+        places: Positions = table.take((sought * multiplier >> shift).view(np.int64)).astype(np.intp)
+        if len(missing := (self._keys.take(places) != sought).nonzero()[0]):
+            places[missing] = self._find(sought[missing], level + 1)
         return places

@@ -26,8 +26,11 @@ class Radios:
         self.reset()
 
     def reset(self) -> None:
-        self._cache = TRANSMITTER.rows(0)
-        """By key and then radio, so that the order of the reports does not show."""
+        self._keep(TRANSMITTER.rows(0))
+
+    def _keep(self, radios: Rows) -> None:
+        """`radios` are in order of key and then radio, so that the order of the reports does not show."""
+        self._cache, self._index = radios, KeyIndex(_radio_ids(radios))
 
     def hear(self, reports: Rows, directory: Directory, now_seconds: float) -> None:
         """Takes in transmitter reports, oldest first. Those that name nobody in MACE are passed over."""
@@ -40,15 +43,17 @@ class Radios:
         reports["band"] = np.where(hertz > 0, np.searchsorted(_BAND_FLOORS_HZ, hertz, "right"), 0)
         ids = _radio_ids(reports)
         latest = len(ids) - 1 - np.unique(ids[::-1], return_index=True)[1]
-        places = KeyIndex(_radio_ids(self._cache)).find(ids[latest])
+        places = self._index.find(ids[latest])
         cache, news = self._cache.view(_WHOLE_ROW), reports.view(_WHOLE_ROW)[latest]
         cache[places[places != ABSENT]] = news[places != ABSENT]
         if (places == ABSENT).any():
             grown = np.concatenate([cache, news[places == ABSENT]]).view(TRANSMITTER.dtype)
-            self._cache = take(grown, np.lexsort((grown["radio_id"], grown["key"])))
+            self._keep(take(grown, np.lexsort((grown["radio_id"], grown["key"]))))
 
     def rows(self, directory: Directory, now_seconds: float) -> dict[Table, Rows]:
-        self._cache = where(self._cache, abs(now_seconds - self._cache["simulation_time_seconds"]) <= _TIMEOUT_SECONDS)
+        is_fresh = abs(now_seconds - self._cache["simulation_time_seconds"]) <= _TIMEOUT_SECONDS
+        if not is_fresh.all():
+            self._keep(where(self._cache, is_fresh))
         if not len(self._cache):
             return {}
         places = directory.by_key.find(self._cache["key"])
