@@ -19,12 +19,16 @@ namespace HeatBridge
         private const int WatchMs = 20, CloseMs = 2000;
         private const long NoFramesNs = 1000000000;
 
+        /// <summary>What a picture may take of a frame. The bridge's own thread does the rest.</summary>
+        private const long FrameShareNs = 3500000;
+
         /// <summary>The entries that name an event and fill no row.</summary>
         public static readonly string[] Signals = { "on_frame", "on_state_change", "on_arrival" };
 
         private readonly object host;
         private readonly Notices notices = new Notices();
         private readonly ManualResetEvent stopping = new ManualResetEvent(false);
+        private readonly AutoResetEvent hasUnfinished = new AutoResetEvent(false);
         private readonly List<Subscription> subscriptions = new List<Subscription>();
         private readonly Thread thread;
         private Layout layout;
@@ -32,6 +36,7 @@ namespace HeatBridge
         private Link link;
         private Camera camera;
         private MissionReader missions;
+        private RowBuffer[] picture;
         private long lastFrameNs;
         private int isTaking;
 
@@ -70,7 +75,12 @@ namespace HeatBridge
                 Safely(Watch);
                 Thread sending = StartThread(link.Run);
                 Thread listing = StartThread(() => Save(folder, ApiFile, () => Listings.Api(hostType)));
-                while (!stopping.WaitOne(WatchMs)) Safely(Watch);
+                WaitHandle[] signals = { stopping, hasUnfinished };
+                for (int woken; (woken = WaitHandle.WaitAny(signals, WatchMs)) != 0;)
+                {
+                    if (woken == 1) Safely(() => Photograph(null, long.MaxValue));
+                    Safely(Watch);
+                }
                 foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(null));
                 link.Stop();
                 sending.Join();
@@ -201,29 +211,45 @@ namespace HeatBridge
 
         private void TakePictureIfDue()
         {
-            if (Interlocked.Exchange(ref isTaking, 1) == 1) return;
-            bool isOwed = false;
+            long deadlineNs = Outbox.NowNs() + FrameShareNs;
+            object mission = missions.Find(host);
+            if (mission == null || Interlocked.Exchange(ref isTaking, 1) == 1) return;
+            if (link.TakeDemand()) Photograph(mission, deadlineNs);
+            else Interlocked.Exchange(ref isTaking, 0);
+        }
+
+        /// <summary>Begins a picture of `mission`, or without one, goes on with the unfinished picture.</summary>
+        private void Photograph(object mission, long deadlineNs)
+        {
             try
             {
-                object mission = missions.Find(host);
-                if (mission == null || !(isOwed = link.TakeDemand())) return;
-                RowBuffer[] picture;
-                if (!link.SparePictures.TryDequeue(out picture))
-                    picture = layout.Tables.Select(table => new RowBuffer(table)).ToArray();
-                foreach (RowBuffer rows in picture) rows.Count = 0;
-                Observe();
-                missions.Copy(mission, picture[layout["mission"].Number], 0);
-                camera.Take(mission, picture);
+                if (mission != null) Begin(mission);
+                if (!camera.Continue(deadlineNs))
+                {
+                    hasUnfinished.Set();
+                    return;
+                }
                 // A change of state during the copying must reach the recorder first, which then discards the picture.
                 Observe();
                 outbox.Add(new Item { Picture = picture });
-                isOwed = false;
             }
-            finally
+            catch (Exception)
             {
-                if (isOwed) link.ReturnDemand();
+                link.ReturnDemand();
                 Interlocked.Exchange(ref isTaking, 0);
+                throw;
             }
+            Interlocked.Exchange(ref isTaking, 0);
+        }
+
+        private void Begin(object mission)
+        {
+            if (!link.SparePictures.TryDequeue(out picture))
+                picture = layout.Tables.Select(table => new RowBuffer(table)).ToArray();
+            foreach (RowBuffer rows in picture) rows.Count = 0;
+            Observe();
+            missions.Copy(mission, picture[layout["mission"].Number], 0);
+            camera.Begin(mission, picture);
         }
     }
 }

@@ -8,46 +8,45 @@ using System.Reflection;
 namespace HeatBridge
 {
     /// <summary>
-    /// Copies every entity into a picture: a RowBuffer for each table. One thread at a time may take one.
+    /// Copies every entity into a picture: a RowBuffer for each table. The entities' own rows come first, because they
+    /// move with every frame, and then their equipment. One thread at a time may work on a picture.
     /// </summary>
-    internal sealed unsafe class Camera
+    internal sealed class Camera
     {
-        private const int MostEntities = 500000, MostArrivals = 100000;
+        private const int MostEntities = 500000, MostArrivals = 100000, StepsBetweenClockReadings = 128;
         private const ulong Nobody = ulong.MaxValue;
 
-        private readonly Layout layout;
-        private readonly Table entities;
+        private readonly Table entities, weather;
         private readonly Patience patience = new Patience();
         private readonly ConcurrentQueue<object> arrivals = new ConcurrentQueue<object>();
         private readonly Dictionary<ulong, object> unseen = new Dictionary<ulong, object>();
+        private readonly List<object> listed = new List<object>(), pictured = new List<object>();
         private readonly RowBuffer keyRow;
         private readonly Tally keyless, surplus;
         private readonly int keyOffset, unreadOffset, leavingOffset;
         private Action<object, Action<object>> visitEntities = delegate { };
-        private Copier copyEntity, copyKey, copyWeather;
-        private Copier[] copiers = new Copier[0];
-        private Table[] copied = new Table[0];
+        private Copier copyKey, copyWeather;
+        private TableSet ownRow, equipment;
         private Type entityType;
         private RowBuffer[] picture;
+        private IEnumerator<bool> steps;
 
         public Camera(Layout layout, Binder binder, Type missionType)
         {
-            this.layout = layout;
             entities = layout["entities"];
+            weather = layout["weather"];
             keyRow = new RowBuffer(entities);
             keyOffset = entities["key"].Offset;
             unreadOffset = entities["unread"].Offset;
             leavingOffset = entities["leaving"].Offset;
             keyless = binder.Notices.Tally("loss", "entity rows that had no id");
             surplus = binder.Notices.Tally("loss", "entities beyond the plug-in's limit");
-            binder.Bind("weather", binding => copyWeather = new RowCompiler(binder, patience).Compile(
-                "weather", layout["weather"].Columns, missionType, Binder.StepsToOne(Members.Steps(binding.Member))));
-            binder.Bind("entities", binding => BindEntities(binder, missionType, binding));
+            binder.Bind(weather.Name, binding => copyWeather = new RowCompiler(binder, patience).Compile(
+                weather.Name, weather.Columns, missionType, Binder.StepsToOne(Members.Steps(binding.Member))));
+            binder.Bind(entities.Name, binding => BindEntities(layout, binder, missionType, binding));
         }
 
-        /// <summary>
-        /// Remembers what a CollectionChanged event adds, in case it is gone again before the next picture.
-        /// </summary>
+        /// <summary>Remembers what a CollectionChanged event adds, in case it is gone by the next picture.</summary>
         public void NoteArrivals(NotifyCollectionChangedEventArgs change)
         {
             if (change == null || change.NewItems == null || entityType == null) return;
@@ -65,84 +64,99 @@ namespace HeatBridge
             }
         }
 
-        public void Take(object mission, RowBuffer[] into)
+        public void Begin(object mission, RowBuffer[] into)
         {
             picture = into;
             patience.PictureNumber++;
-            if (copyWeather != null) copyWeather(mission, picture[layout["weather"].Number], 0);
-            TakeArrivals();
-            visitEntities(mission, entity => Copy(entity));
-            foreach (object entity in unseen.Values.ToArray())
-            {
-                long row = Copy(entity);
-                if (row != 0) *(bool*)(row + leavingOffset) = true;
-            }
+            listed.Clear();
+            pictured.Clear();
+            unseen.Clear();
+            if (copyWeather != null) copyWeather(mission, picture[weather.Number], 0);
+            // Counted first, so that an arrival that is not listed has surely left again.
+            int arrivalCount = arrivals.Count;
+            visitEntities(mission, listed.Add);
+            steps = Steps(arrivalCount).GetEnumerator();
+        }
+
+        /// <summary>Copies until the picture is whole, which it then says, or until the deadline has passed.</summary>
+        public bool Continue(long deadlineNs)
+        {
+            for (int count = 1; steps.MoveNext(); count++)
+                if (count % StepsBetweenClockReadings == 0 && Outbox.NowNs() > deadlineNs) return false;
+            return true;
+        }
+
+        private IEnumerable<bool> Steps(int arrivalCount)
+        {
+            for (int taken = 0; taken < arrivalCount; taken++) yield return TakeArrival();
+            foreach (object entity in listed) yield return CopyOwnRow(entity, false);
+            foreach (object entity in unseen.Values.ToArray()) yield return CopyOwnRow(entity, true);
+            for (int number = 0; number < pictured.Count; number++) yield return CopyEquipment(number);
             // The recorder's spare row.
             picture[entities.Number].Add(0);
         }
 
-        private void BindEntities(Binder binder, Type missionType, Binding binding)
+        private void BindEntities(Layout layout, Binder binder, Type missionType, Binding binding)
         {
-            string[] steps = Binder.StepsToMany(missionType, Members.Steps(binding.Member));
-            Type type = Binder.TypeAt(missionType, steps);
-            copyKey = new RowCompiler(binder, null).Compile("entities", new[] { entities["key"] }, type, new string[0]);
+            string[] toEach = Binder.StepsToMany(missionType, Members.Steps(binding.Member)), itself = { };
+            Type type = Binder.TypeAt(missionType, toEach);
+            copyKey = new RowCompiler(binder, null).Compile(entities.Name, new[] { entities["key"] }, type, itself);
             if (!binder.Bound.ContainsKey("entities.key")) throw new BindingException("entities.key is not bound");
-            copyEntity = new RowCompiler(binder, patience).Compile("entities", entities.Columns, type, new string[0]);
-            var found = new Dictionary<Table, Copier>();
-            foreach (Table table in layout.Tables.Where(table => table.Shape == "part" || table.Shape == "list"))
+            var paths = new Dictionary<Table, string[]>();
+            foreach (Table table in layout.Tables.Where(one => one.Shape == "part" || one.Shape == "list"))
             {
-                binder.Bind(table.Name, one =>
+                binder.Bind(table.Name, entry =>
                 {
-                    string[] path = Members.Steps(one.Member);
+                    string[] path = Members.Steps(entry.Member);
                     path = table.Shape == "part" ? Binder.StepsToOne(path) : Binder.StepsToMany(type, path);
-                    found[table] = new RowCompiler(binder, patience).Compile(table.Name, table.Columns, type, path);
+                    // Following it is what finds a step that MACE does not have.
+                    Binder.TypeAt(type, path);
+                    paths[table] = path;
                 });
             }
-            copied = found.Keys.ToArray();
-            copiers = copied.Select(table => found[table]).ToArray();
-            visitEntities = Binder.Visitor(missionType, steps);
+            ownRow = new TableSet(binder, patience, type, new Dictionary<Table, string[]> { { entities, itself } });
+            equipment = new TableSet(binder, patience, type, paths);
+            visitEntities = Binder.Visitor(missionType, toEach);
             entityType = type;
         }
 
-        private void TakeArrivals()
+        private unsafe bool TakeArrival()
         {
-            unseen.Clear();
             object item;
-            for (int left = arrivals.Count; left > 0 && arrivals.TryDequeue(out item); left--)
-            {
-                // A dictionary announces pairs of key and entity.
-                PropertyInfo value =
-                    item == null || entityType.IsInstanceOfType(item) ? null : item.GetType().GetProperty("Value");
-                object entity = value == null ? item : value.GetValue(item, null);
-                keyRow.Count = 0;
-                if (entityType.IsInstanceOfType(entity) && copyKey(entity, keyRow, 0))
-                    unseen[*(ulong*)(keyRow[0] + keyOffset)] = entity;
-            }
+            if (!arrivals.TryDequeue(out item) || item == null) return false;
+            // A dictionary announces pairs of key and entity.
+            PropertyInfo value = entityType.IsInstanceOfType(item) ? null : item.GetType().GetProperty("Value");
+            object entity = value == null ? item : value.GetValue(item, null);
+            keyRow.Count = 0;
+            if (!entityType.IsInstanceOfType(entity) || !copyKey(entity, keyRow, 0)) return false;
+            unseen[*(ulong*)(keyRow[0] + keyOffset)] = entity;
+            return true;
         }
 
-        /// <summary>Gives the address of the entity's row, or 0 if it has none.</summary>
-        private long Copy(object entity)
+        private unsafe bool CopyOwnRow(object entity, bool isLeaving)
         {
             RowBuffer rows = picture[entities.Number];
             int number = rows.Count;
-            if (number == MostEntities)
-            {
-                surplus.Add();
-                return 0;
-            }
-            int unread = copyEntity(entity, rows, number) ? 0 : entities.UnreadBit;
+            int unread = number == MostEntities ? 0 : ownRow.Copy(entity, picture, number);
             ulong key = rows.Count == number ? Nobody : *(ulong*)(rows[number] + keyOffset);
             if (key == Nobody)
             {
-                keyless.Add();
+                (number == MostEntities ? surplus : keyless).Add();
                 rows.Count = number;
-                return 0;
+                return false;
             }
             if (unseen.Count > 0) unseen.Remove(key);
-            for (int at = 0; at < copiers.Length; at++)
-                if (!copiers[at](entity, picture[copied[at].Number], number)) unread |= copied[at].UnreadBit;
             *(ushort*)(rows[number] + unreadOffset) = (ushort)unread;
-            return rows[number];
+            *(bool*)(rows[number] + leavingOffset) = isLeaving;
+            pictured.Add(entity);
+            return true;
+        }
+
+        private unsafe bool CopyEquipment(int number)
+        {
+            int unread = equipment.Copy(pictured[number], picture, number);
+            if (unread != 0) *(ushort*)(picture[entities.Number][number] + unreadOffset) |= (ushort)unread;
+            return unread == 0;
         }
     }
 }

@@ -12,8 +12,6 @@ namespace HeatBridge
     /// </summary>
     internal static unsafe class Cells
     {
-        private static readonly DateTime Epoch = new DateTime(1970, 1, 1);
-
         public static Expression Store(Column column, string names, Expression cell, Expression value, Notices notices)
         {
             Type type = value.Type;
@@ -25,10 +23,13 @@ namespace HeatBridge
                 if (column.Kind == "flag" && names == "" && isInteger && !type.IsEnum) names = "0=false|*=true";
                 if (names == "" && isInteger && !type.IsEnum)
                     throw new BindingException("a number needs names, such as 1=...");
-                Expression choices = Expression.Constant(new Choices(column, names, type, notices));
-                if (isText) return Expression.Call(choices, "StoreText", null, cell, value);
+                var choices = new Choices(column, names, type, notices);
+                if (isText) return Expression.Call(Expression.Constant(choices), "StoreText", null, cell, value);
                 if (isFlag) value = Expression.Condition(value, Expression.Constant(1), Expression.Constant(0));
-                return Expression.Call(choices, "StoreNumber", null, cell, Expression.Convert(value, typeof(long)));
+                value = Expression.Convert(value, typeof(long));
+                return Expression.IfThen(
+                    Expression.Not(Call("TryStoreCode", cell, Expression.Constant(choices.SmallCodes), value)),
+                    Expression.Call(Expression.Constant(choices), "StoreNumber", null, cell, value));
             }
             if (column.Kind == "key" && isInteger)
                 return Call("StoreKey", cell, Expression.Convert(value, typeof(ulong)));
@@ -49,7 +50,8 @@ namespace HeatBridge
         {
             TypeCode code = Type.GetTypeCode(value.Type);
             if (code == TypeCode.String) return Call("Parse", value);
-            if (code == TypeCode.DateTime) value = Expression.Subtract(value, Expression.Constant(Epoch));
+            if (code == TypeCode.DateTime)
+                value = Expression.Subtract(value, Expression.Constant(new DateTime(1970, 1, 1)));
             if (value.Type == typeof(TimeSpan)) return Expression.Property(value, "TotalSeconds");
             return code >= TypeCode.SByte && code <= TypeCode.Decimal ? Expression.Convert(value, typeof(double))
                                                                       : null;
@@ -109,18 +111,40 @@ namespace HeatBridge
             if (value >= 0 && value < ushort.MaxValue - 0.5) *(ushort*)cell = (ushort)(int)(value + 0.5);
         }
 
+        /// <summary>`codes` is a Choices' SmallCodes.</summary>
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static bool TryStoreCode(long cell, long codes, long value)
+        {
+            if ((ulong)value >= 256 || ((short*)codes)[value] < 0) return false;
+            *(byte*)cell = (byte)((short*)codes)[value];
+            return true;
+        }
+
         /// <summary>Stores UTF-8, and says whether all of it fitted.</summary>
         public static bool StoreString(long cell, int width, string text)
         {
-            if (text.Length > width) return StoreEncoded(cell, width, text);
-            int seen = 0;
-            for (int at = 0; at < text.Length; at++)
+            int length = text.Length;
+            if (length > width) return StoreEncoded(cell, width, text);
+            ulong seen = 0;
+            fixed (char* first = text)
             {
-                char letter = text[at];
-                seen |= letter;
-                ((byte*)cell)[at] = (byte)letter;
+                // ASCII, four letters at a time.
+                char* letter = first, end = first + length;
+                var target = (byte*)cell;
+                for (; letter + 4 <= end; letter += 4, target += 4)
+                {
+                    ulong four = *(ulong*)letter;
+                    seen |= four;
+                    four |= four >> 8;
+                    *(uint*)target = (uint)(four & 0xFFFF | four >> 16 & 0xFFFF0000);
+                }
+                for (; letter < end; letter++, target++)
+                {
+                    seen |= *letter;
+                    *target = (byte)*letter;
+                }
             }
-            return seen < 0x80 || StoreEncoded(cell, width, text);
+            return (seen & 0xFF80FF80FF80FF80) == 0 || StoreEncoded(cell, width, text);
         }
 
         private static bool StoreEncoded(long cell, int width, string text)

@@ -3,6 +3,7 @@ using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
+using System.Runtime.InteropServices;
 using System.Text.RegularExpressions;
 
 namespace HeatBridge
@@ -10,15 +11,17 @@ namespace HeatBridge
     /// <summary>
     /// Turns one of MACE's values into the code of a choice, by entries such as `Blue=FRIENDLY|*Red*=HOSTILE`.
     /// </summary>
-    internal sealed class Choices
+    internal sealed unsafe class Choices
     {
-        private const int NoCode = -1, NotYetSeen = -2, MostRemembered = 10000;
+        private const int NoCode = -1, MostRemembered = 10000;
+
+        /// <summary>The address of 256 shorts: the cell for each small value that has been seen, else NoCode.</summary>
+        public readonly long SmallCodes = (long)Marshal.AllocHGlobal(256 * sizeof(short));
 
         private readonly Column column;
         private readonly Type type;
         private readonly Notices notices;
         private readonly List<KeyValuePair<Regex, byte>> entries = new List<KeyValuePair<Regex, byte>>();
-        private readonly int[] smallValues = Enumerable.Repeat(NotYetSeen, 256).ToArray();
         private readonly ConcurrentDictionary<object, int> otherValues = new ConcurrentDictionary<object, int>();
         private readonly int otherwise = NoCode;
 
@@ -27,6 +30,7 @@ namespace HeatBridge
             this.column = column;
             this.type = type;
             this.notices = notices;
+            for (int value = 0; value < 256; value++) ((short*)SmallCodes)[value] = NoCode;
             foreach (string[] entry in names.Split('|').Where(one => one.Trim() != "").Select(one => one.Split('=')))
             {
                 if (entry.Length != 2) throw new BindingException("'{0}' is not NAME=CHOICE", string.Join("=", entry));
@@ -43,16 +47,20 @@ namespace HeatBridge
             if (type.IsEnum) CheckAgainstEnum();
         }
 
-        public unsafe void StoreNumber(long cell, long value)
+        ~Choices()
         {
-            int code = (ulong)value < 256 ? smallValues[value] : NotYetSeen;
-            if (code == NotYetSeen)
-                code = Learn(type.IsEnum ? Enum.ToObject(type, value) : Convert.ChangeType(value, type));
-            if ((ulong)value < 256) smallValues[value] = code;
-            if (code != NoCode) *(byte*)cell = (byte)code;
+            Marshal.FreeHGlobal((IntPtr)SmallCodes);
         }
 
-        public unsafe void StoreText(long cell, string value)
+        public void StoreNumber(long cell, long value)
+        {
+            int code = Learn(type.IsEnum ? Enum.ToObject(type, value) : Convert.ChangeType(value, type));
+            // The cell is still blank if there is no code.
+            if (code != NoCode) *(byte*)cell = (byte)code;
+            if ((ulong)value < 256) ((short*)SmallCodes)[value] = *(byte*)cell;
+        }
+
+        public void StoreText(long cell, string value)
         {
             int code = Learn(value);
             if (code != NoCode) *(byte*)cell = (byte)code;

@@ -22,7 +22,7 @@ namespace HeatBridge
         {
             Table = table;
             rowBytes = table.Blank.Length;
-            blank = new long[(rowBytes + 7) / 8];
+            blank = new long[(rowBytes + 31) / 32 * 4];
             Buffer.BlockCopy(table.Blank, 0, blank, 0, rowBytes);
             namesEntity = table.Shape == "part" || table.Shape == "list";
         }
@@ -47,8 +47,17 @@ namespace HeatBridge
         {
             if (Count == capacity) Grow();
             var row = (long*)(start + Count++ * rowBytes);
-            long[] words = blank;
-            for (int at = 0; at < words.Length; at++) row[at] = words[at];
+            fixed (long* first = blank)
+            {
+                long* target = row;
+                for (long* word = first, end = first + blank.Length; word < end; word += 4, target += 4)
+                {
+                    target[0] = word[0];
+                    target[1] = word[1];
+                    target[2] = word[2];
+                    target[3] = word[3];
+                }
+            }
             if (namesEntity) *(int*)row = entity;
             return (long)row;
         }
@@ -76,8 +85,8 @@ namespace HeatBridge
         {
             int rows = Math.Min(Math.Max(2 * capacity, 4), MostBytes / rowBytes);
             if (rows == capacity) throw new OverflowException(Table.Name + " has over " + rows + " rows");
-            // Rows are blanked in whole words, which may reach past the last of them.
-            var size = (IntPtr)(rows * rowBytes + 8);
+            // Rows are blanked 32 bytes at a time, which may reach past the last of them.
+            var size = (IntPtr)(rows * rowBytes + 32);
             start = (byte*)(start == null ? Marshal.AllocHGlobal(size) : Marshal.ReAllocHGlobal((IntPtr)start, size));
             capacity = rows;
         }

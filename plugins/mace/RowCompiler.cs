@@ -11,7 +11,10 @@ namespace HeatBridge
     /// </summary>
     internal delegate bool Copier(object source, RowBuffer rows, int entity);
 
-    /// <summary>Compiles the entries of one table into a Copier. No exception of a getter gets out of it.</summary>
+    /// <summary>Appends all the rows of one entity to a picture. It lets exceptions through, and so is quicker.</summary>
+    internal delegate void QuickCopier(object source, RowBuffer[] picture, int entity);
+
+    /// <summary>Compiles the entries of a table into a Copier, which lets no exception out.</summary>
     internal sealed class RowCompiler
     {
         private readonly Binder binder;
@@ -23,6 +26,7 @@ namespace HeatBridge
         private readonly ParameterExpression row = Expression.Variable(typeof(long));
         private readonly ParameterExpression isComplete = Expression.Variable(typeof(bool));
         private readonly ParameterExpression isWary = Expression.Variable(typeof(bool));
+        private bool isGuarded = true;
 
         public RowCompiler(Binder binder, Patience patience)
         {
@@ -33,10 +37,8 @@ namespace HeatBridge
         /// <summary>`path` leads from a source of `sourceType` to each thing that gets a row.</summary>
         public Copier Compile(string table, IEnumerable<Column> columns, Type sourceType, string[] path)
         {
-            Expression copy = Walk.IfPresent(Expression.Convert(source, sourceType), start =>
-                Walk.Along(start, path, scope => Expression.Block(
-                    Expression.Assign(row, Expression.Call(rows, "Add", null, entity)),
-                    Fill(scope, columns))));
+            Expression copy =
+                Walk.IfPresent(Expression.Convert(source, sourceType), start => Rows(start, path, columns));
             Expression body = Expression.Block(
                 new[] { row, isComplete, isWary },
                 Expression.Assign(isComplete, Expression.Constant(true)),
@@ -44,6 +46,26 @@ namespace HeatBridge
                 Guarded(table, true, copy),
                 isComplete);
             return Expression.Lambda<Copier>(body, source, rows, entity).Compile();
+        }
+
+        /// <summary>`paths` lead from an entity to the rows of each table.</summary>
+        public QuickCopier CompileQuick(Type entityType, Dictionary<Table, string[]> paths)
+        {
+            isGuarded = false;
+            ParameterExpression picture = Expression.Parameter(typeof(RowBuffer[]));
+            Expression copy = Walk.IfPresent(Expression.Convert(source, entityType), start => Sequence(
+                paths.Select(pair => Expression.Block(
+                    Expression.Assign(rows, Expression.ArrayIndex(picture, Expression.Constant(pair.Key.Number))),
+                    Rows(start, pair.Value, pair.Key.Columns)))));
+            Expression body = Expression.Block(new[] { row, rows }, copy);
+            return Expression.Lambda<QuickCopier>(body, source, picture, entity).Compile();
+        }
+
+        private Expression Rows(Expression start, string[] path, IEnumerable<Column> columns)
+        {
+            return Walk.Along(start, path, scope => Expression.Block(
+                Expression.Assign(row, Expression.Call(rows, "Add", null, entity)),
+                Fill(scope, columns)));
         }
 
         private Expression Fill(Scope scope, IEnumerable<Column> columns)
@@ -106,6 +128,7 @@ namespace HeatBridge
 
         private Expression Guarded(string fields, bool decidesEvents, Expression body)
         {
+            if (!isGuarded) return body;
             Expression guard = Expression.Constant(new Guard(fields, binder.Notices, patience));
             Expression miss = Expression.Empty();
             if (decidesEvents) miss = Expression.Assign(isComplete, Expression.Constant(false));

@@ -10,6 +10,7 @@ from heat_engine import SessionState, entity_id
 from tests.mace.expected import USER, component_names
 from tests.mace.recording import history, recording, wait_until
 from tests.mace.stand_in import StandIn
+from tests.support import components
 
 START = ("load range.mis", "enter Running", "step")
 OTHER_USER = "7c9e6679-7425-40de-944b-e07fc1f90ae7"
@@ -183,3 +184,14 @@ def test_with_auto_start_off_only_what_happens_after_the_start_is_recorded(mace,
     assert stored.verbs["FIRED"] == 8
     assert run.summary.sessions[0].counts["MACE events while capture was stopped"] == 8
     assert not run.summary.losses
+
+
+def test_a_picture_too_large_for_one_frame_arrives_whole(mace, tmp_path):
+    with recording(mace.address, tmp_path / "crowd.mcap", CaptureIntervalMs=200) as run, mace.running() as obey:
+        obey("crowd 15000", "enter Running", "step", "step", "step")
+    entities = run.sessions[0].frames[0].entities
+    assert len(entities) == 15_001
+    assert (
+        sum(len(one.emitters) for state in entities for one in components(state.entity).get("emission", [])) == 10_000
+    )
+    assert run.sessions[0].verbs == {"RADAR_EMISSION_STARTED": 10_000, "ESM_CONTACT_DETECTED": 5000}

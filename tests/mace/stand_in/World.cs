@@ -114,7 +114,8 @@ namespace StandIn
 
     public class Entity : IWeaponModel
     {
-        /// <summary>Moves whenever a picture is taken.</summary>
+        /// <summary>Moves whenever a picture is taken on this thread.</summary>
+        [ThreadStatic]
         public static int ReadCount;
 
         public readonly Point Place = new Point { Latitude_degrees = 37, Longitude_degrees = -116 };
