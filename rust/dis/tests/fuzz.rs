@@ -162,8 +162,12 @@ fn check(tick: &Tick, owners: &mut [Option<usize>]) {
     assert!(owners.iter().flatten().all(|&row| row < entity_count));
 }
 
+fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1278), failure_persistence: None, ..Default::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1278), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn decoding_allocates_for_what_is_there(datagram in damaged(vec(pdu(), 1..4).prop_map(|pdus| pdus.concat()))) {

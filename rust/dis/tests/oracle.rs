@@ -51,8 +51,12 @@ fn entity_type(theirs: dis_rs::model::EntityType) -> EntityType {
     EntityType { kind, domain, country, category, subcategory, specific, extra }
 }
 
+fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1278), failure_persistence: None, ..Default::default() }
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1278), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn entity_state(bytes in pdu(1, 144, &[(19, 0)])) {
@@ -136,7 +140,8 @@ proptest! {
         let (Body::Emission(ours), PduBody::ElectromagneticEmission(theirs)) = both(&bytes) else { panic!() };
         assert_eq!(ours.entity, id(theirs.emitting_entity_id));
         let ([ours], [theirs]) = (&ours.systems[..], &theirs.emitter_systems[..]) else { panic!() };
-        assert_eq!((ours.name, ours.function, ours.number), (theirs.name.into(), theirs.function.into(), theirs.number));
+        assert_eq!((ours.name, ours.function), (theirs.name.into(), theirs.function.into()));
+        assert_eq!(ours.number, theirs.number);
         assert_eq!((ours.position_m, ours.beams.len()), (vector(theirs.location), 2));
         for (ours, theirs) in ours.beams.iter().zip(&theirs.beams) {
             assert_eq!((ours.number, ours.parameter_index), (theirs.number, theirs.parameter_index));
@@ -144,7 +149,8 @@ proptest! {
             assert_eq!([ours.frequency_hz, ours.frequency_range_hz], [signal.frequency, signal.frequency_range]);
             assert_eq!([ours.power_dbm, ours.pulse_width_us], [signal.effective_power, signal.pulse_width]);
             assert_eq!((ours.prf_hz, ours.function), (signal.pulse_repetition_frequency, theirs.beam_function.into()));
-            assert_eq!(ours.scan_rad, [scan.azimuth_center, scan.azimuth_sweep, scan.elevation_center, scan.elevation_sweep]);
+            assert_eq!(ours.scan_rad[..2], [scan.azimuth_center, scan.azimuth_sweep]);
+            assert_eq!(ours.scan_rad[2..], [scan.elevation_center, scan.elevation_sweep]);
             let how = &theirs.jamming_technique;
             assert_eq!(ours.jamming_technique.to_be_bytes(), [how.kind, how.category, how.subcategory, how.specific]);
             let listed = theirs.track_jam_data.iter().map(|it| (id(it.entity_id), it.emitter, it.beam));

@@ -117,9 +117,10 @@ fn plain_udp(ether_type: EtherType, data: &[u8]) -> Option<UdpSlice<'_>> {
 fn is_first_fragment(net: &NetSlice) -> bool {
     match net {
         NetSlice::Ipv4(ip) => ip.header().fragments_offset().value() == 0,
-        NetSlice::Ipv6(ip) => ip.extensions().clone().into_iter().any(
-            |extension| matches!(extension, Ipv6ExtensionSlice::Fragment(header) if header.fragment_offset().value() == 0),
-        ),
+        NetSlice::Ipv6(ip) => ip.extensions().clone().into_iter().any(|extension| match extension {
+            Ipv6ExtensionSlice::Fragment(header) => header.fragment_offset().value() == 0,
+            _ => false,
+        }),
         NetSlice::Arp(_) => false,
     }
 }

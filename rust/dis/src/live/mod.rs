@@ -70,7 +70,7 @@ impl Shared {
     }
 
     fn receive(&self, buffer: &mut [u8]) -> io::Result<usize> {
-        // Windows can lose a datagram that arrives just as a receive times out. A peek takes nothing that it could lose.
+        // Windows can lose a datagram that arrives just as a receive times out. A peek has none to lose.
         if cfg!(windows) {
             self.socket.peek(buffer)?;
         }

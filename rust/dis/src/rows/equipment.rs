@@ -36,7 +36,13 @@ rows! {
         dis_parameter_index: u16,
         dis_jamming_technique: Number,
     }
-    EmitterTarget { emitter_id: u8, beam_id: u8, target_entity_id: Key, target_emitter_id: Number, target_beam_id: Number }
+    EmitterTarget {
+        emitter_id: u8,
+        beam_id: u8,
+        target_entity_id: Key,
+        target_emitter_id: Number,
+        target_beam_id: Number,
+    }
     Iff {
         system_mode: Code,
         mode_1_enabled: Flag,
@@ -58,7 +64,15 @@ rows! {
         malfunction: Flag,
     }
     /// What RadioComponent itself says of the selected radio.
-    Tuning { radio_id: u16, frequency: f64, band: Code, secure: Bool, selected: Bool, powered: Bool, transmitting: Bool }
+    Tuning {
+        radio_id: u16,
+        frequency: f64,
+        band: Code,
+        secure: Bool,
+        selected: Bool,
+        powered: Bool,
+        transmitting: Bool,
+    }
     Radio {
         radio_id: u16,
         frequency: f64,
