@@ -12,18 +12,25 @@ from tempfile import TemporaryDirectory
 from opendis.PduFactory import createPdu
 
 import heat_engine
-from benches.dis_workload import REPORTS_PER_SECOND, entity_states, write_capture
+from benches.dis_workload import entity_states, write_capture
 from benches.rounds import interleaved, median_ratio
 from heat_engine.engine import Rows
 
 # opendis takes as long over each Entity State, so its rate is measured on this many of them.
 _OPENDIS_PDU_COUNT = 30_000
 _PDUS_PER_BURST = 100
+# Entities, seconds, and whether they report in order.
+_CAPTURES = {
+    "100": (100, 600, False),
+    "1k": (1000, 300, False),
+    "10k": (10_000, 50, False),
+    "10k_in_order": (10_000, 50, True),
+}
 
 
-def against_opendis(entity_count: int, seconds: float, round_count: int) -> tuple[float, float]:
+def against_opendis(entity_count: int, seconds: float, round_count: int, *, in_order: bool) -> tuple[float, float]:
     """How many times opendis's parsing rate a capture becomes a finished recording at, and our PDUs a second."""
-    times, pdus = entity_states(entity_count, seconds)
+    times, pdus = entity_states(entity_count, seconds, in_order=in_order)
     sample = pdus[:_OPENDIS_PDU_COUNT].tolist()
 
     def parse() -> float:
@@ -86,15 +93,13 @@ def live(entity_count: int, seconds: float) -> dict[str, float]:
 
 def measure(tiny: bool) -> dict[str, float]:
     figures = {}
-    pdu_count = 2000 if tiny else 1_000_000
-    for name, entity_count in {"100": 100, "1k": 1000, "10k": 10_000, "50k": 50_000}.items():
-        entity_count = entity_count // 50 if tiny else entity_count
-        seconds = min(pdu_count / entity_count / REPORTS_PER_SECOND, 10 if tiny else 1000)
-        ratio, rate = against_opendis(entity_count, seconds, 1 if tiny else 5)
+    for name, (entity_count, seconds, in_order) in _CAPTURES.items():
+        size = (20, 1, 1) if tiny else (entity_count, seconds, 5)
+        ratio, rate = against_opendis(*size, in_order=in_order)
         figures |= {f"dis_capture_vs_opendis_{name}": ratio, f"dis_capture_pdus_per_second_{name}": rate}
     return figures | (live(500, 0.5) if tiny else live(50_000, 20))
 
 
 if __name__ == "__main__":
     for name, figure in measure(tiny="--tiny" in sys.argv).items():
-        print(f"{name:<36}{figure:>14,.1f}")
+        print(f"{name:<44}{figure:>14,.1f}")

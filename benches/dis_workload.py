@@ -42,14 +42,18 @@ _PACKET = _dtype(
 )
 
 
-def entity_states(entity_count: int, seconds: float) -> tuple[Rows, Rows]:
-    """The time of each Entity State PDU and its bytes. Entities report by turns, in no order, twice a second."""
+def entity_states(entity_count: int, seconds: float, *, in_order: bool = False) -> tuple[Rows, Rows]:
+    """The time of each Entity State PDU and its bytes. Entities report by turns, twice a second.
+
+    The recorder's rows lie in order of first sight. `in_order` keeps later reports in that order, as heartbeats are.
+    Otherwise they come in another, as when manoeuvres set them off, which is hard on the processor's cache.
+    """
     random = np.random.default_rng(1278)
     count = round(entity_count * REPORTS_PER_SECOND * seconds)
     times = np.arange(count) / (entity_count * REPORTS_PER_SECOND)
     entity = np.resize(random.permutation(entity_count), count)
-    # Rows lie in order of first sight. Later reports come in another, or the cache would flatter the figures.
-    entity[:entity_count] = random.permutation(entity_count)[:count]
+    if not in_order:
+        entity[:entity_count] = random.permutation(entity_count)[:count]
     centres_m = np.array([-2_183_000, -4_683_000, 3_729_000]) + random.uniform(-1e4, 1e4, (entity_count, 3))
     turn_rates = random.uniform(0.01, 0.1, (entity_count, 1))[entity]
     phases = random.uniform(0, 2 * np.pi, (entity_count, 3))[entity] + turn_rates * times[:, None]

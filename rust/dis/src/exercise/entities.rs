@@ -203,13 +203,11 @@ impl Entities {
             let (Report { state, moment }, standing) = (&self.reports[row], &mut self.standings[row]);
             standing.has_reported = false;
             state_rows[row] = State::new(state, moment.time_ns, standing.ever_set);
-            entity_rows[row] = Entity {
-                revision: self.revision,
-                interval_ns: rules.publish_intervals.of(state.entity_type),
-                key: entity_rows[row].key,
-                name: Text::of(&state.name()),
-                leaving: standing.has_left().into(),
-            };
+            let entity = &mut entity_rows[row];
+            entity.revision = self.revision;
+            entity.interval_ns = rules.publish_intervals.of(state.entity_type);
+            entity.name = Text::of(&state.name());
+            entity.leaving = standing.has_left().into();
             if standing.has_left() {
                 self.leaving.push((state.id, moment.ordinal));
                 self.deadlines_ns[row] = i64::MAX;
