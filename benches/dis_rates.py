@@ -18,7 +18,8 @@ from heat_engine.engine import Rows
 
 # opendis takes as long over each Entity State, so its rate is measured on this many of them.
 _OPENDIS_PDU_COUNT = 30_000
-_PDUS_PER_BURST = 100
+_PDUS_PER_BURST = 50
+_UDP_SEGMENT = 103
 # Entities, seconds, and whether they report in order.
 _CAPTURES = {
     "100": (100, 600, False),
@@ -61,12 +62,17 @@ def _send(port: int, times: Rows, pdus: Rows) -> float:
     data, size = pdus.view("u1").data, pdus.itemsize
     with socket.socket(type=socket.SOCK_DGRAM) as sender:
         sender.connect(("127.0.0.1", port))
+        step = size
+        if sys.platform == "linux":
+            # The kernel cuts each burst into datagrams, so that sending does not take a processor from the recorder.
+            sender.setsockopt(socket.SOL_UDP, _UDP_SEGMENT, size)
+            step *= _PDUS_PER_BURST
         started = time.perf_counter()
         for first in range(0, len(pdus), _PDUS_PER_BURST):
             if (early_seconds := started + times[first] - time.perf_counter()) > 0:
                 time.sleep(early_seconds)
-            for at in range(first * size, min(first + _PDUS_PER_BURST, len(pdus)) * size, size):
-                sender.send(data[at : at + size])
+            for at in range(first * size, min(first + _PDUS_PER_BURST, len(pdus)) * size, step):
+                sender.send(data[at : at + step])
         return len(pdus) / (time.perf_counter() - started)
 
 
@@ -75,7 +81,7 @@ def live(entity_count: int, seconds: float) -> dict[str, float]:
     times, pdus = entity_states(entity_count, seconds)
     with TemporaryDirectory() as folder:
         output = Path(folder, "out.mcap")
-        command = ["record", "dis://127.0.0.1:0", "-o", str(output), "--duration", str(seconds + 2)]
+        command = ["record", "dis://127.0.0.1:0", "-o", str(output), "--duration", str(1.5 * seconds + 2)]
         pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
         with subprocess.Popen([sys.executable, "-m", "heat_engine", *command], text=True, **pipes) as recorder:
             assert recorder.stderr

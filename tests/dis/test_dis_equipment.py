@@ -6,7 +6,7 @@ import pytest
 
 from heat_engine import schema
 from tests.dis import pdus
-from tests.dis.captures import id_of
+from tests.dis.captures import Recorded, id_of, pcap_bytes, record_file
 from tests.dis.pdus import JAMMING, SEARCH, TRACKING, beam, emission, iff, radar, state, system, transmitter
 
 STARTED, STOPPED = "RADAR_EMISSION_STARTED", "RADAR_EMISSION_STOPPED"
@@ -239,3 +239,13 @@ def test_link_16_and_sadl_headers_fill_the_data_link(record):
 def test_a_signal_s_length_is_in_bits(record):
     [link] = record((0, state(1) + pdus.signal(1, 100, bytes(24), bits=24))).last(1)["data_link"].networks
     assert not link.HasField("net_number")
+
+
+def test_a_runaway_sender_loses_its_excess_and_not_the_recording(tmp_path):
+    beams = [
+        emission(1, system(beam(n % 200, SEARCH, [2] * 255, words=0), number=n // 200, words=0)) for n in range(300)
+    ]
+    (tmp_path / "in.pcap").write_bytes(pcap_bytes([(0, pdu) for pdu in [state(1), *beams, pdus.fire(1)]]))
+    summary = record_file(tmp_path / "in.pcap", tmp_path / "out.mcap")
+    assert summary.losses == {"reports beyond the limits on entities and their equipment": 44}
+    assert Recorded(tmp_path / "out.mcap").stored.verbs == {STARTED: 256, "FIRED": 1}

@@ -114,6 +114,7 @@ impl DisTraffic {
         BTreeMap::from([
             ("pdus", counts.pdus),
             ("arrivals", counts.arrivals),
+            ("refused", self.0.exercise().refused()),
             ("malformed", self.0.malformed()),
             ("deactivated_unknown", counts.deactivated_unknown),
             ("updates_unknown", counts.updates_unknown),

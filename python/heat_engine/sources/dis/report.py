@@ -75,6 +75,7 @@ class Report:
             totals |= {f"PDUs of exercise {id_}, skipped": others[id_] for id_ in others if id_ != traffic.exercise}
         for label, total in totals.items():
             self._journal.count(label, self._increase(label, total))
+        self.lose("reports beyond the limits on entities and their equipment", counts["refused"])
 
     def lose(self, label: str, total: int) -> None:
         self._journal.lose(label, self._increase(label, total))

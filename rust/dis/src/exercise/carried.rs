@@ -7,6 +7,9 @@ use super::entities::{Departure, Entities};
 use super::held::Held;
 use crate::pdu::Id;
 
+/// Far beyond real use. So many beams, each with a full list of targets, still fit the engine's longest list.
+const ITEMS_PER_ENTITY_LIMIT: usize = 256;
+
 struct Item<V> {
     value: V,
     /// Which PDU last reported it.
@@ -22,11 +25,13 @@ pub struct Carried<V> {
     is_stale: bool,
     /// Reports that timed out with their entity not there.
     unclaimed: u64,
+    /// Reports that would have taken their entity over the limit.
+    pub refused: u64,
 }
 
 impl<V> Default for Carried<V> {
     fn default() -> Self {
-        Self { items: Held::default(), is_stale: true, unclaimed: 0 }
+        Self { items: Held::default(), is_stale: true, unclaimed: 0, refused: 0 }
     }
 }
 
@@ -37,6 +42,10 @@ impl<V: PartialEq> Carried<V> {
 
     pub fn report(&mut self, key: (Id, u64), value: V, moment: Moment, timeout_ns: i64, entities: &mut Entities) {
         let previous = self.items.get(key);
+        if previous.is_none() && self.items.values_of(key.0).count() >= ITEMS_PER_ENTITY_LIMIT {
+            self.refused += 1;
+            return;
+        }
         let early_reports = match entities.row_of(key.0) {
             Some(_) => 0,
             None => previous.map_or(0, |item| item.early_reports) + 1,
@@ -81,7 +90,7 @@ pub trait Upkeep {
 
 impl<V> Upkeep for Carried<V> {
     fn placed(&mut self, entity: Id) {
-        self.is_stale |= self.items.has_any(entity);
+        self.is_stale |= self.items.values_of(entity).next().is_some();
     }
 
     fn departed(&mut self, departure: &Departure) {

@@ -11,6 +11,9 @@ use crate::rows::Table;
 use crate::rows::cell::{Cell, Key, Text};
 use crate::rows::entity::{Entity, State};
 
+/// The most that the engine takes.
+const ENTITY_LIMIT: usize = 1_000_000;
+
 /// An entity's last report.
 #[derive(Clone, Copy)]
 struct Report {
@@ -76,6 +79,8 @@ pub enum Outcome {
     Renewed,
     /// It was about an entity that is not live, and cannot create one.
     Ignored,
+    /// There is no room for another entity.
+    Refused,
 }
 
 impl Entities {
@@ -104,6 +109,7 @@ impl Entities {
         }
         match row {
             Some(_) => drop(self.returning.insert(state.id, (report, Standing::default()))),
+            None if self.reports.len() >= ENTITY_LIMIT => return Outcome::Refused,
             None => self.admit(report, Standing::default()),
         }
         Outcome::Arrived

@@ -97,6 +97,10 @@ impl Equipment {
         others.into_iter().fold(self.beams.earliest_deadline_ns(), i64::min)
     }
 
+    pub fn refused(&self) -> u64 {
+        self.beams.carried.refused + self.iff.refused + self.radios.refused + self.links.refused
+    }
+
     pub fn unclaimed(&self, entities: &Entities) -> Unclaimed {
         Unclaimed {
             radios: self.radios.unclaimed(entities),

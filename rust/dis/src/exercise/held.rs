@@ -36,8 +36,8 @@ impl<V> Held<V> {
         self.entries.get(&key).map(|entry| &entry.value)
     }
 
-    pub fn has_any(&self, entity: Id) -> bool {
-        self.entries.range((entity, 0)..=(entity, u64::MAX)).next().is_some()
+    pub fn values_of(&self, entity: Id) -> impl Iterator<Item = &V> {
+        self.entries.range((entity, 0)..=(entity, u64::MAX)).map(|(_, entry)| &entry.value)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Id, &V)> {

@@ -69,6 +69,7 @@ pub struct Exercise {
     run: Run,
     orders: Vec<Order>,
     counts: Counts,
+    refused_entities: u64,
     is_tick_open: bool,
 }
 
@@ -83,6 +84,7 @@ impl Exercise {
             run: Run::new(rules.follows_orders),
             orders: Vec::new(),
             counts: Counts::default(),
+            refused_entities: 0,
             is_tick_open: false,
         }
     }
@@ -99,6 +101,7 @@ impl Exercise {
                     self.equipment.kinds().into_iter().for_each(|kind| kind.placed(state.id));
                 }
                 Outcome::Ignored => self.counts.deactivated_unknown += 1,
+                Outcome::Refused => self.refused_entities += 1,
                 Outcome::Renewed => {}
             },
             Body::EntityStateUpdate(update) => {
@@ -165,6 +168,11 @@ impl Exercise {
     /// What has become of its PDUs.
     pub fn counts(&self) -> &Counts {
         &self.counts
+    }
+
+    /// The reports that were dropped because there were too many entities, or too much equipment on one.
+    pub fn refused(&self) -> u64 {
+        self.refused_entities + self.equipment.refused()
     }
 
     /// The reports of equipment whose entity never came, or has not yet.

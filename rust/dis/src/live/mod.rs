@@ -19,6 +19,8 @@ const QUEUE_BYTES: usize = 256 << 20;
 const LARGEST_DATAGRAM_BYTES: usize = 65_535;
 /// How long the thread takes to notice that it should stop, when nothing arrives.
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(50);
+/// While traffic flows it is left to gather for this long. Being woken for each datagram costs more than reading it.
+const GATHER_INTERVAL: Duration = Duration::from_micros(250);
 
 /// Datagrams in order of arrival.
 #[derive(Default)]
@@ -60,21 +62,27 @@ impl Shared {
     fn receive_until_stopped(&self) -> io::Result<()> {
         let mut buffer = vec![0; LARGEST_DATAGRAM_BYTES];
         while !self.stopping.load(Ordering::Relaxed) {
-            match self.receive(&mut buffer) {
-                Ok(length) => self.enqueue(Instant::now(), &buffer[..length]),
-                Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => {}
-                Err(error) => return Err(error),
+            // It waits with a peek, because Windows can lose a datagram that arrives just as a receive times out.
+            self.socket.set_nonblocking(false)?;
+            unless_empty(self.socket.peek(&mut buffer))?;
+            self.socket.set_nonblocking(true)?;
+            while self.drain(&mut buffer)? {
+                thread::sleep(GATHER_INTERVAL);
             }
         }
         Ok(())
     }
 
-    fn receive(&self, buffer: &mut [u8]) -> io::Result<usize> {
-        // Windows can lose a datagram that arrives just as a receive times out. A peek has none to lose.
-        if cfg!(windows) {
-            self.socket.peek(buffer)?;
+    /// Moves all that the system holds into the queue. False if there was nothing.
+    fn drain(&self, buffer: &mut [u8]) -> io::Result<bool> {
+        let mut has_received = false;
+        while !self.stopping.load(Ordering::Relaxed)
+            && let Some(length) = unless_empty(self.socket.recv(buffer))?
+        {
+            self.enqueue(Instant::now(), &buffer[..length]);
+            has_received = true;
         }
-        self.socket.recv(buffer)
+        Ok(has_received)
     }
 
     fn enqueue(&self, arrival: Instant, datagram: &[u8]) {
@@ -84,6 +92,13 @@ impl Shared {
         } else {
             queue.batch.push(arrival, datagram);
         }
+    }
+}
+
+fn unless_empty(received: io::Result<usize>) -> io::Result<Option<usize>> {
+    match received {
+        Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => Ok(None),
+        other => other.map(Some),
     }
 }
 
