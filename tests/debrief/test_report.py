@@ -203,6 +203,7 @@ def test_ten_thousand_entities_over_an_hour_fit_and_are_said_to_be_thinned(show,
     engine, entities, rows = Engine(layout), layout.entities(10_000), table.rows(10_000)
     entities["key"], entities["name"] = range(10_000), [f"Unit {random.Random(n).random():.7f}" for n in range(10_000)]
     rows["latitude"], rows["longitude"] = rng.uniform(34, 38, 10_000), rng.uniform(-118, -112, 10_000)
+    rows["altitude"], rows["heading"] = 5000, 0
     for seconds in range(0, 3601, 20):
         for name, spread in zip(fields, (0.01, 0.01, 300, 90), strict=True):
             rows[name] += rng.normal(0, spread, 10_000)
@@ -214,6 +215,18 @@ def test_ten_thousand_entities_over_an_hour_fit_and_are_said_to_be_thinned(show,
     seek(page, 3600)
     assert (totals(page)["Units"], page.locator("#map").get_attribute("data-shown")) == ("10,000", "10000")
     assert page.locator("#entities .row").count() < 100
+
+
+def test_a_page_that_would_be_too_large_sheds_detail_says_so_and_keeps_its_totals(show, tmp_path, monkeypatch):
+    monkeypatch.setattr("heat_engine.debrief.html_report.SIZE_LIMIT_BYTES", 400_000)
+    rng, station = random.Random(0), Station().frame(0, entity("Gun", at(0)))
+    for time in range(1, 11):
+        shots = [("FIRED", "Gun", schema.FiredEvent(weapon_name=rng.randbytes(100).hex())) for _ in range(100)]
+        station.frame(time, events=shots)
+    page = show(write(tmp_path / "run.mcap", station))
+    assert (tmp_path / "report.html").stat().st_size <= 400_000
+    expect(page.locator("#notices")).to_contain_text("of 1,000 events")
+    assert totals(page)["Shots"] == "1,000"
 
 
 def test_the_command_writes_one_file_and_keeps_an_earlier_one(tmp_path, duel):

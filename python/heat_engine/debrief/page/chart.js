@@ -83,8 +83,9 @@ function makeChart(recording, state, actions) {
       ],
       axes: [
         { ...axis, size: 26, space: 70, incrs: TICK_SECONDS, values: (_, times) => times.map((time) => clock(time)) },
-        ...lines.map(({ scale, stroke, unit }, place) => ({
+        ...lines.map(({ scale, stroke, unit, values }, place) => ({
           ...axis,
+          show: values.some(Number.isFinite),
           scale,
           stroke,
           size: 68,

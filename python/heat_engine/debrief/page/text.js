@@ -11,7 +11,8 @@ function element(tag, properties = {}, ...children) {
 const span = (className, ...children) => element("span", { className }, ...children);
 const count = (number) => Math.round(number).toLocaleString("en-US");
 const plural = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
-const words = (label) => label[0] + label.slice(1).toLowerCase().replaceAll("_", " ");
+const spaced = (label) => label.replace(/^TARGET(?=[A-Z])/, "TARGET_").replaceAll("_", " ");
+const words = (label) => label[0] + spaced(label).slice(1).toLowerCase();
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
