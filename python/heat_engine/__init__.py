@@ -32,6 +32,7 @@ from heat_engine.engine import (
     entity_id,
 )
 from heat_engine.errors import HeatError, OutputError, RecordingError, SourceError, UsageError
+from heat_engine.preflight import check
 from heat_engine.recording import (
     Engagement,
     EntityKey,
@@ -44,6 +45,7 @@ from heat_engine.recording import (
     Session,
     open,
     read_info,
+    recover,
 )
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
@@ -92,12 +94,14 @@ __all__ = [
     "Transport",
     "UsageError",
     "VirtualClock",
+    "check",
     "entity_id",
     "export",
     "merge",
     "open",
     "output",
     "read_info",
+    "recover",
     "report",
     "source",
 ]

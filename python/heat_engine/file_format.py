@@ -1,5 +1,6 @@
 """The names inside a recording, shared by what writes one and what reads it. docs/recordings.md explains them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 FORMAT_VERSION = 1
@@ -13,6 +14,12 @@ COUNTERS_RECORD = "heat.counters"
 
 LOSS_PREFIX = "lost."
 COUNT_PREFIX = "count."
+
+
+def counter_fields(counts: Mapping[str, int], losses: Mapping[str, int]) -> dict[str, str]:
+    """The totals as a record of counters holds them."""
+    prefixed = ((COUNT_PREFIX, counts), (LOSS_PREFIX, losses))
+    return {prefix + what: str(count) for prefix, totals in prefixed for what, count in totals.items()}
 
 
 @dataclass(frozen=True)

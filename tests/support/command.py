@@ -41,3 +41,13 @@ def start_heat(*arguments, **options):
             yield process
         finally:
             process.kill()
+
+
+def wait_for_line(process, text):
+    """Reads a running command's messages up to the first that holds `text`, and gives it."""
+    earlier = []
+    for line in process.stderr:
+        if text in line:
+            return line
+        earlier.append(line)
+    raise AssertionError(f"it never said {text!r}, only {earlier}")

@@ -83,6 +83,7 @@ class Loop:
         self.journal.count("ticks missed because the one before ran late", missed)
         self._tick(TickMode.NORMAL, scheduled_ns)
         session.summary.tick_count += missed + 1
+        session.summary.missed_tick_count += missed
         session.summary.late_tick_count += missed + (self._clock.now_ns() > self._schedule.next_ns)
         session.summary.busy_seconds += time.perf_counter() - started_seconds
 

@@ -26,7 +26,7 @@ class Outputs:
         self._is_overdue = session.is_overdue
         self._limit_bytes = session.settings.queue_megabytes << 20
         self._is_real_time = session.is_real_time
-        self._all = [_Output(transport) for transport in transports]
+        self._all = [_Output(transport) for transport in sorted(transports, key=lambda each: not each.sets_pace)]
         self._working = list(self._all)
         self.locations: list[str] = []
         """Of every file so far."""

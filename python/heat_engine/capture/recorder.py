@@ -43,6 +43,10 @@ class Recorder:
         return self._loop.state
 
     @property
+    def settings(self) -> Settings:
+        return self._loop.settings
+
+    @property
     def source_status(self) -> Status:
         """What the source last said of itself."""
         return self._loop.status

@@ -120,9 +120,7 @@ class CaptureSession:
         return self._origin | {"time_ns": str(note.time_ns), "kind": note.kind, "text": note.text}
 
     def _store_counters(self) -> None:
-        counts, losses = self._journal.counters()
-        fields = {file_format.COUNT_PREFIX + what: str(count) for what, count in counts.items()}
-        fields |= {file_format.LOSS_PREFIX + what: str(count) for what, count in losses.items()}
+        fields = file_format.counter_fields(*self._journal.counters())
         if fields != self._stored_counters:
             self._stored_counters = fields
             self._outputs.write_record(file_format.COUNTERS_RECORD, self._origin | fields)

@@ -20,6 +20,7 @@ class SessionSummary:
     peak_entity_count: int = 0
     tick_count: int = 0
     """All that were due."""
+    missed_tick_count: int = 0
     late_tick_count: int = 0
     """Those that were missed, or not done before the next was due."""
     shed_tick_count: int = 0

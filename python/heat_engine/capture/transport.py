@@ -28,6 +28,9 @@ class Transport(ABC):
     Only `wait_for_room` and `close` may wait: the rest runs on the tick thread.
     """
 
+    sets_pace: bool = True
+    """Whether ticks may be shed for it. False for one that has somewhere of its own to keep a backlog."""
+
     def check(self) -> None:  # noqa: B027
         """Fails now, leaving nothing behind, if `open` is bound to fail when the mission starts."""
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from heat_engine.cli import debrief, inspect, mace, merge, record
+from heat_engine.cli import check, recover, debrief, inspect, mace, merge, record
 from heat_engine.cli.console import ExitStatus, say, show_log
 from heat_engine.errors import HeatError, UsageError
 
@@ -18,6 +18,9 @@ app = typer.Typer(
 )
 app.command()(record.demo)
 app.command()(record.record)
+app.command()(check.check)
+app.command()(check.config)
+app.command()(recover.recover)
 app.command()(inspect.info)
 app.command()(inspect.dump)
 app.command()(merge.merge)

@@ -3,14 +3,20 @@
 import errno
 import logging
 import os
+import shutil
 import sys
-from collections.abc import Iterable, Mapping
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 
+from rich.cells import cell_len, set_cell_size
 from rich.filesize import decimal
 
 from heat_engine.errors import OutputError
+
+_HELD_MESSAGE_LIMIT = 10_000
 
 
 class ExitStatus(IntEnum):
@@ -25,8 +31,51 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
+class _StandardError:
+    """Messages, with at most one line of status below them."""
+
+    def __init__(self) -> None:
+        self.held: deque[str] | None = None
+        self._status = ""
+
+    def write(self, message: str = "", status: str | None = None) -> None:
+        # Spaces and a carriage return, as the old Windows console knows no escape codes.
+        erasure = f"\r{' ' * cell_len(self._status)}\r" if self._status else ""
+        self._status = self._status if status is None else status
+        with suppress(OSError):  # A console that has gone must not end a recording.
+            print(erasure, message, self._status, sep="", end="", file=sys.stderr, flush=True)
+
+
+_standard_error = _StandardError()
+
+
 def say(text: str) -> None:
-    print(f"heat: {printable(text)}", file=sys.stderr, flush=True)
+    line, held = f"heat: {printable(text)}\n", _standard_error.held
+    if held is None:
+        _standard_error.write(line)
+    else:
+        held.append(line)
+
+
+def show_status(text: str) -> None:
+    """Replaces the line of status on a terminal."""
+    _standard_error.write(status=set_cell_size(printable(text), shutil.get_terminal_size().columns - 1).rstrip())
+
+
+@contextmanager
+def messages_held() -> Iterator[Callable[[], None]]:
+    """`say` only queues, so that it never waits for the console, until the function that this gives is called."""
+    held = _standard_error.held = deque(maxlen=_HELD_MESSAGE_LIMIT)
+
+    def release() -> None:
+        while held:
+            _standard_error.write(held.popleft())
+
+    try:
+        yield release
+    finally:
+        _standard_error.held = None
+        release()
 
 
 class _SayHandler(logging.Handler):

@@ -16,6 +16,13 @@ class Core(StrEnum):
     PYTHON = "python"
 
 
+SourceArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="SOURCE",
+        help="FILE.pcap, FILE.pcapng, dis://ADDRESS:PORT, mace://ADDRESS:PORT, simconnect or simconnect://HOST:PORT.",
+    ),
+]
 CoreOption = Annotated[Core, typer.Option(case_sensitive=False, help="Which core encodes. Both give the same bytes.")]
 IntervalOption = Annotated[float | None, typer.Option(metavar="N", help="Milliseconds between ticks.  [default: 100]")]
 UserOption = Annotated[str | None, typer.Option(metavar="GUID", help="The operator.")]

@@ -1,13 +1,17 @@
 """`heat record` and `heat demo`."""
 
-import signal
+import gc
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Annotated
 
 import typer
 
 from heat_engine import api
 from heat_engine.capture import Recorder, SessionSummary, Source
+from heat_engine.cli import keyboard
 from heat_engine.cli.console import ExitStatus, listed, print_facts, say, size_text
 from heat_engine.cli.debug_view import showing_debug_view
 from heat_engine.cli.options import (
@@ -17,21 +21,23 @@ from heat_engine.cli.options import (
     ForceOption,
     IntervalOption,
     SetOption,
+    SourceArgument,
     UserOption,
     load_settings,
     positive_seconds,
 )
 from heat_engine.cli.progress import showing_progress
+from heat_engine.cli.signals import stopping_on_signals
 from heat_engine.sources.synthetic import SyntheticSource
 
 _DEMO_FILE = "demo.mcap"
 
-# SIGBREAK is Ctrl-Break on Windows, and SIGHUP a closed terminal elsewhere.
-_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP") if hasattr(signal, name)]
+# Python's own 5 ms is how long any other thread could hold a tick up.
+_THREAD_SWITCH_SECONDS = 0.0002
 
 
 def record(
-    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A capture file, or an address: see the README.")],
+    source: SourceArgument,
     output: Annotated[
         list[str], typer.Option("-o", "--output", metavar="OUT", help="FILE.mcap or a folder. May repeat.")
     ],
@@ -57,7 +63,7 @@ def demo(
     output: Annotated[
         str | None, typer.Option("-o", "--output", metavar="FILE", help=f"Where to record.  [default: {_DEMO_FILE}]")
     ] = None,
-    entities: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many take part.")] = 1000,
+    entities: Annotated[int, typer.Option(metavar="N", min=1, max=500_000, help="How many take part.")] = 1000,
     seconds: Annotated[float, typer.Option(metavar="S", callback=positive_seconds, help="How long it lasts.")] = 60,
     realtime: Annotated[bool, typer.Option("--realtime", help="Take as long as the exercise does.")] = False,
     interval_ms: IntervalOption = None,
@@ -74,11 +80,24 @@ def demo(
     return _run(Recorder(source, [file], settings, core=core.value), seconds)
 
 
+@contextmanager
+def running(recorder: Recorder, debugged: Source | None = None) -> Iterator[None]:
+    """What surrounds a recorder that has the process to itself."""
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    gc.freeze()  # A full collection of all that has been imported would take many ticks.
+    with (
+        showing_progress(recorder, has_status_line=debugged is None),
+        showing_debug_view(debugged) if debugged else nullcontext(),
+        stopping_on_signals(recorder.finish),
+    ):
+        yield
+
+
 def _run(recorder: Recorder, duration_seconds: float | None, debugged: Source | None = None) -> ExitStatus:
-    for number in _STOP_SIGNALS:
-        signal.signal(number, lambda *_: recorder.finish())
     started = time.perf_counter()
-    with showing_debug_view(debugged) if debugged else showing_progress(recorder):
+    if recorder.clock.is_real_time and not recorder.settings.auto_start_transport:
+        say("AutoStartTransport is off: " + ("press s to start" if keyboard.is_there() else "no key can start capture"))
+    with running(recorder, debugged):
         summary = recorder.run(duration_seconds=duration_seconds)
     for session in summary.sessions:
         _print_session(session)

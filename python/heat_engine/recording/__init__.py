@@ -5,6 +5,7 @@ from heat_engine.recording.events import Occurrence, Party
 from heat_engine.recording.geodesy import Place
 from heat_engine.recording.info import RecordingInfo, read_info
 from heat_engine.recording.recording import Recording, open
+from heat_engine.recording.recovery import Recovery, recover
 from heat_engine.recording.sessions import Session
 from heat_engine.recording.state import EntityKey
 
@@ -17,7 +18,9 @@ __all__ = [
     "Place",
     "Recording",
     "RecordingInfo",
+    "Recovery",
     "Session",
     "open",
     "read_info",
+    "recover",
 ]

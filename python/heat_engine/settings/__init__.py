@@ -13,7 +13,7 @@ from heat_engine.settings.simconnect import SimConnectSettings
 __all__ = ["Compression", "PlatformStateMode", "Settings"]
 
 
-class Settings(DisSettings, GeneralSettings, MaceSettings, SimConnectSettings):
+class Settings(GeneralSettings, DisSettings, MaceSettings, SimConnectSettings):
     """How to capture. Names and choices match whatever their case and underscores, and a bad one raises UsageError."""
 
     @classmethod

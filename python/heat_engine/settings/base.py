@@ -43,17 +43,19 @@ class SettingsGroup(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _refuse_bool_for_number(cls, value: Any, info: ValidationInfo) -> Any:
-        if isinstance(value, bool) and cls.model_fields[info.field_name or ""].annotation is not bool:
+    def _as_typed(cls, value: Any, info: ValidationInfo) -> Any:
+        field = cls.model_fields[info.field_name or ""]
+        if isinstance(value, bool) and field.annotation is not bool:
             raise ValueError("it is not a switch")
-        return value
+        # TOML has no word for nothing.
+        return None if value == "" and field.default is None else value
 
     def __init__(self, /, **values: Any) -> None:
         try:
             super().__init__(**self.by_field_name(values))
         except ValidationError as error:
             fault = error.errors()[0]
-            name = ".".join([to_pascal(str(fault["loc"][0])), *map(str, fault["loc"][1:])])
+            name = ".".join([to_pascal(str(fault["loc"][0])), *(str(part) for part in fault["loc"][1:] if part != "[key]")])
             reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should", 1)
             raise UsageError(f"setting {name} cannot be {fault['input']!r}: {reason}") from None
 

@@ -14,7 +14,8 @@ from heat_engine.engine import Frame
 from heat_engine.errors import OutputError
 from heat_engine.transports import disk_space
 from heat_engine.transports.naming import SUFFIX, part_path, session_file_name
-from heat_engine.transports.part import WAIT_MS, Faults, Part
+from heat_engine.transports.part import WAIT_MS, Part
+from heat_engine.writing import Faults, refuse_existing
 
 _RETRY_SPLIT_NS = 60 * NS_PER_SECOND
 
@@ -37,8 +38,7 @@ class McapFile(Transport):
             raise OutputError(f"cannot write {path}: a recording's name ends in {SUFFIX}")
         with Faults(path):
             if not self._is_folder and path.exists():
-                if not self._overwrite:
-                    raise OutputError(f"{path} already exists: choose another name, or replace it with --force")
+                refuse_existing(path, self._overwrite)
                 path.open("ab").close()
             else:
                 tempfile.TemporaryFile(dir=path if path.exists() else path.parent).close()

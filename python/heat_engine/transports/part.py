@@ -1,37 +1,19 @@
 """One file of a recording. Compressing, writing and syncing happen on native threads."""
 
 from collections.abc import Mapping
-from importlib.metadata import version
 from pathlib import Path
-from types import TracebackType
 
-from heat_engine import _native, file_format
+from heat_engine import file_format
 from heat_engine.capture import SessionInfo
 from heat_engine.engine import Frame
-from heat_engine.errors import OutputError
-from heat_engine.schema import SimulationFrame
-from heat_engine.schema.reflection import descriptor_set
 from heat_engine.transports.naming import numbered
+from heat_engine.writing import Faults, open_writer
 
 _TOPICS = (file_format.FRAMES_TOPIC, file_format.KEYFRAMES_TOPIC)
 WAIT_MS = 100
 
 # A backlog of this share of the queue makes the writer trade file size for speed.
 _HURRY_SHARE = 1 / 8
-
-
-class Faults:
-    """Turns what the system says of a file into an OutputError that names it."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if isinstance(error, OSError):
-            raise OutputError(f"cannot write {self._path}: {error.strerror or error}") from None
 
 
 class Part:
@@ -44,10 +26,11 @@ class Part:
         self._faults = Faults(self.path)
         self._given_bytes = 0
         self.has_frames = False
-        contents = (f"heat-engine {version('heat-engine')}", SimulationFrame.DESCRIPTOR.full_name, descriptor_set())
         hurry_above_bytes = int((settings.queue_megabytes << 20) * _HURRY_SHARE) if session.is_real_time else None
         with self._faults:
-            self._writer = _native.Writer(self.path, contents, overwrite, settings.compression, hurry_above_bytes)
+            self._writer = open_writer(
+                self.path, overwrite=overwrite, compression=settings.compression, hurry_above_bytes=hurry_above_bytes
+            )
             for channel, topic in enumerate(_TOPICS):
                 self._writer.write_channel(channel, topic, {"station": settings.station})
 

@@ -18,6 +18,7 @@ impl Writer {
     /// `contents` are the library, the schema's name and its descriptors.
     #[new]
     fn new(
+        py: Python,
         path: PathBuf,
         contents: (String, String, Vec<u8>),
         overwrite: bool,
@@ -32,7 +33,8 @@ impl Writer {
         };
         let (library, schema_name, descriptors) = contents;
         let contents = Contents { library, schema_name, descriptors };
-        Ok(Self(heat_store::Writer::create(&path, &contents, Options { overwrite, compression, hurry_above_bytes })?))
+        let options = Options { overwrite, compression, hurry_above_bytes };
+        Ok(Self(py.detach(|| heat_store::Writer::create(&path, &contents, options))?))
     }
 
     fn write_channel(&self, id: u16, topic: String, metadata: BTreeMap<String, String>) -> PyResult<()> {

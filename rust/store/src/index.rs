@@ -8,6 +8,7 @@ use mcap::records::op;
 
 use crate::fields::{Fields, RECORD_HEAD_BYTES};
 use crate::reader::{MALFORMED, RECORD_LIMIT_BYTES, ReadError, Unpacked, read_at, read_record};
+use crate::resync::find_chunk;
 
 const MAGIC_BYTES: u64 = MAGIC.len() as u64;
 const FOOTER_BYTES: u64 = RECORD_HEAD_BYTES + 20;
@@ -151,21 +152,45 @@ impl Index {
     }
 
     fn walk(&mut self, input: &mut (impl Read + Seek), size_bytes: u64) -> Result<(), ReadError> {
-        let (mut offset, mut bytes) = (MAGIC_BYTES, Vec::new());
+        let (mut offset, mut last_good_offset, mut bytes) = (MAGIC_BYTES, 0, Vec::new());
         loop {
-            read_at(input, offset, PEEK_BYTES, &mut bytes)?;
-            let mut fields = Fields(&bytes);
-            let (opcode, length) = fields.head().ok_or(ReadError::Cut)?;
-            let next = (offset + RECORD_HEAD_BYTES).checked_add(length).filter(|&next| next <= size_bytes);
-            // No opcode is 0, but after a loss of power a file may end in zeros.
-            let next = next.filter(|_| opcode != 0).ok_or(ReadError::Cut)?;
-            match opcode {
-                op::DATA_END | op::FOOTER => return Ok(()),
-                op::SCHEMA | op::CHANNEL | op::METADATA => self.add_record_at(input, offset, opcode, &mut bytes)?,
-                _ => self.place(opcode, offset, fields).ok_or(ReadError::Damaged { offset, cause: MALFORMED })?,
+            match self.step(input, offset, size_bytes, &mut bytes) {
+                Ok(None) => return Ok(()),
+                Ok(Some(next)) => (last_good_offset, offset) = (offset, next),
+                Err(ReadError::Io(error)) => return Err(error.into()),
+                Err(fault) => {
+                    // The length that led here may be what is damaged, so the search starts before it.
+                    let Some(next) = find_chunk(input, last_good_offset + 1, size_bytes)? else { return Err(fault) };
+                    self.note(ReadError::Damaged { offset, cause: MALFORMED })?;
+                    if let Some(last) = self.chunks.last_mut() {
+                        last.channels.clear();
+                    }
+                    (last_good_offset, offset) = (next, next);
+                }
             }
-            offset = next;
         }
+    }
+
+    /// Takes in the record at `offset`, and gives where the next one is, or None at the end of the data.
+    fn step(
+        &mut self,
+        input: &mut (impl Read + Seek),
+        offset: u64,
+        size_bytes: u64,
+        bytes: &mut Vec<u8>,
+    ) -> Result<Option<u64>, ReadError> {
+        read_at(input, offset, PEEK_BYTES, bytes)?;
+        let mut fields = Fields(bytes);
+        let (opcode, length) = fields.head().ok_or(ReadError::Cut)?;
+        let next = (offset + RECORD_HEAD_BYTES).checked_add(length).filter(|&next| next <= size_bytes);
+        // No opcode is 0, but after a loss of power a file may end in zeros.
+        let next = next.filter(|_| opcode != 0).ok_or(ReadError::Cut)?;
+        match opcode {
+            op::DATA_END | op::FOOTER => return Ok(None),
+            op::SCHEMA | op::CHANNEL | op::METADATA => self.add_record_at(input, offset, opcode, bytes)?,
+            _ => self.place(opcode, offset, fields).ok_or(ReadError::Damaged { offset, cause: MALFORMED })?,
+        }
+        Ok(Some(next))
     }
 
     fn place(&mut self, opcode: u8, offset: u64, mut fields: Fields) -> Option<()> {

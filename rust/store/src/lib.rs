@@ -6,6 +6,7 @@ mod fields;
 mod index;
 mod reader;
 mod record;
+mod resync;
 mod writer;
 
 pub use chunk::{Compression, Message};

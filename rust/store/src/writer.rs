@@ -85,24 +85,22 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// Creates the file and starts the threads.
+    /// Creates the file and starts the threads, which do all the writing.
     pub fn create(path: &Path, contents: &Contents, options: Options) -> io::Result<Self> {
         let file = if options.overwrite { File::create(path) } else { File::create_new(path) }?;
         let (synced_file, shared) = (file.try_clone()?, Arc::<Shared>::default());
-        let container = Container::start(BufWriter::with_capacity(1 << 16, file), contents)?;
-        let mut worker = Worker { container, chunk: Chunk::default(), options, shared: shared.clone() };
-        let (jobs, inbox) = mpsc::channel();
+        let (done, contents, (jobs, inbox)) = (Done(shared.clone()), contents.clone(), mpsc::channel());
         thread::Builder::new().name("heat-writer".into()).spawn(move || {
-            let shared = Done(worker.shared.clone());
+            let shared = &done.0;
             // A sync can take longer than a tick, so writing goes on beside it.
             let (sync_requests, requests) = mpsc::sync_channel(1);
+            // Both ends of the file are closed in here: Windows cannot move one that is open, and callers may try.
             thread::scope(|scope| {
-                scope.spawn(|| shared.0.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
-                let outcome = worker.run(&inbox, sync_requests);
-                shared.0.report(outcome);
+                scope.spawn(move || shared.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
+                shared.report(Container::start(BufWriter::with_capacity(1 << 16, file), &contents).and_then(|container| {
+                    Worker { container, chunk: Chunk::default(), options, shared: shared.clone() }.run(&inbox, sync_requests)
+                }));
             });
-            // Windows cannot move or delete a file that is open, so it is closed before anyone hears that it is done.
-            drop((worker, synced_file));
         })?;
         Ok(Self { shared, jobs: Mutex::new(Some(jobs)) })
     }

@@ -1,0 +1,88 @@
+"""`heat check` and `heat config`."""
+
+import json
+import textwrap
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic.alias_generators import to_pascal
+
+from heat_engine import api, preflight
+from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines, size_text
+from heat_engine.cli.options import (
+    ConfigOption,
+    IntervalOption,
+    SetOption,
+    SourceArgument,
+    UserOption,
+    load_settings,
+    positive_seconds,
+)
+from heat_engine.errors import SourceError
+from heat_engine.schema import HeatUserComponent
+from heat_engine.settings import Settings
+from heat_engine.transports.disk_space import hours_text
+
+_TEXT_WIDTH = 105
+
+
+def check(
+    source: SourceArgument,
+    folder: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FOLDER", help="Where the recording will go.")
+    ] = Path(),
+    duration: Annotated[float, typer.Option(metavar="S", callback=positive_seconds, help="How long to listen.")] = 10,
+    interval_ms: IntervalOption = None,
+    user: UserOption = None,
+    config: ConfigOption = None,
+    assignments: SetOption = None,
+) -> ExitStatus:
+    """Listen before the exercise, and say what would be recorded."""
+    settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
+    folder = folder.parent if folder.suffix.lower() == ".mcap" else folder
+    found = preflight.check(api.source(source, settings), settings, seconds=duration, folder=folder)
+    if found.info is None or not found.info.entities:
+        raise SourceError(f"nothing would be recorded: {source} showed no entity in {duration:g} s")
+    info, hours = found.info, found.disk_hours
+    is_attached = HeatUserComponent.DESCRIPTOR.name in found.filled
+    operator = f"{info.user}, on {'an' if is_attached else 'no'} entity" if info.user else "none is set"
+    notes = [f"{note.kind}: {note.text}" for note in info.notes if note.kind != "session"]
+    print_facts(
+        [
+            ("source", info.source),
+            ("entities", f"{info.entities:,}, in {info.entity_updates:,} updates over {info.duration_seconds:.1f} s"),
+            *listed("events", info.events),
+            *_labelled("filled", _field_lines(found.filled)),
+            *_labelled("not filled", _field_lines(found.unfilled)),
+            *_labelled("notes", iter(notes)),
+            ("operator", operator),
+            ("data rate", f"{size_text(round(found.bytes_per_second))}/s"),
+            ("disk", f"{size_text(found.free_bytes)} free in {folder.resolve()}: {hours and hours_text(hours)}"),
+            *listed("LOST", info.losses),
+        ]
+    )
+    return ExitStatus.DATA_LOST if info.losses else ExitStatus.DONE
+
+
+def _field_lines(fields: Mapping[str, list[str]]) -> Iterator[str]:
+    for component, names in fields.items():
+        yield from textwrap.wrap(f"{component}: {', '.join(names)}", _TEXT_WIDTH, subsequent_indent="    ")
+
+
+def _labelled(label: str, lines: Iterator[str]) -> list[tuple[str, str]]:
+    return [("" if number else label, line) for number, line in enumerate(lines)]
+
+
+def config() -> None:
+    """Print a settings file, with every setting explained."""
+    lines = ["# Settings for heat_engine. Save this as UTF-8, remove the # before what you change, and pass --config."]
+    defaults = Settings().as_recorded()
+    for group in Settings.__bases__:
+        for name, field in group.model_fields.items():  # type: ignore[attr-defined]
+            explanation = textwrap.wrap((field.description or "").replace("`", ""), _TEXT_WIDTH)
+            default = defaults.get(to_pascal(name), {})
+            value = '""' if default is None else json.dumps(default, ensure_ascii=False)
+            lines += ["", *(f"# {line}" for line in explanation), f"#{to_pascal(name)} = {value}"]
+    print_lines(lines)

@@ -1,0 +1,129 @@
+"""A trial recording before the exercise, to see what would be recorded."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
+from os import PathLike
+from pathlib import Path
+
+from google.protobuf import descriptor_pb2, message_factory
+from google.protobuf.message import Message
+
+from heat_engine.capture import Clock, Journal, MissionState, Recorder, Source, Status
+from heat_engine.engine import Layout, Snapshot, TickTime
+from heat_engine.recording import RecordingInfo, read_info
+from heat_engine.recording.file import RecordingFile
+from heat_engine.schema import SimulationFrame
+from heat_engine.schema.reflection import descriptor_set
+from heat_engine.settings import Settings
+from heat_engine.transports import McapFile
+from heat_engine.writing import Faults
+
+
+@dataclass
+class Preflight:
+    """What a trial recording held."""
+
+    info: RecordingInfo | None = None
+    """None if the source never had anything to show."""
+    filled: dict[str, list[str]] = field(default_factory=dict)
+    """By component, the fields that some entity had."""
+    unfilled: dict[str, list[str]] = field(default_factory=dict)
+    """By component, the fields that the source could fill but no entity had."""
+    bytes_per_second: float = 0
+    free_bytes: int = 0
+
+    @property
+    def disk_hours(self) -> float | None:
+        return self.free_bytes / self.bytes_per_second / 3600 if self.bytes_per_second else None
+
+
+def check(
+    source: Source, settings: Settings | None = None, *, seconds: float = 10, folder: str | PathLike[str] = "."
+) -> Preflight:
+    """Records `source` for a while to a file that is thrown away. `folder` is where the real recording will go."""
+    with Faults(Path(folder)):
+        found = Preflight(free_bytes=shutil.disk_usage(folder).free)
+    plain = {"auto_start_transport": True, "split_megabytes": 0, "split_minutes": 0}
+    with tempfile.TemporaryDirectory(prefix="heat-check-") as scratch:
+        path = Path(scratch, "trial.mcap")
+        recorder = Recorder(_Eager(source), [McapFile(path)], (settings or Settings()).model_copy(update=plain))
+        if not (sessions := recorder.run(duration_seconds=seconds).sessions):
+            return found
+        found.info = read_info(path)
+        found.filled = _filled_fields(path)
+    # The descriptors stand at both ends of a file, however long it is.
+    data_bytes = sessions[0].written_bytes - 2 * len(descriptor_set())
+    found.bytes_per_second = data_bytes / sessions[0].duration_seconds if sessions[0].duration_seconds else 0
+    for table in source.layout.tables:
+        component = table.name.partition(".")[0]
+        declared = (".".join(field.name for field in filling.path) for filling in table.fillings)
+        if missing := [name for name in declared if name not in found.filled.get(component, ())]:
+            found.unfilled.setdefault(component, []).extend(missing)
+    return found
+
+
+class _Eager(Source):
+    """Takes a mission for running as soon as it is there, since before an exercise it is mostly paused."""
+
+    def __init__(self, source: Source) -> None:
+        self._source, self.name = source, source.name
+
+    @property
+    def layout(self) -> Layout:  # type: ignore[override]  # It is only ever read.
+        return self._source.layout
+
+    def clock(self) -> Clock:
+        return self._source.clock()
+
+    def open(self, journal: Journal) -> None:
+        self._source.open(journal)
+
+    def poll(self, time_ns: int) -> Status:
+        status = self._source.poll(time_ns)
+        is_there = status.state not in (MissionState.UNDEFINED, MissionState.LOADING)
+        return replace(status, state=MissionState.RUNNING, mission="") if is_there else replace(status, mission="")
+
+    def start_session(self) -> None:
+        self._source.start_session()
+
+    def sample(self, time: TickTime) -> Snapshot:
+        return self._source.sample(time)
+
+    def end_session(self) -> None:
+        self._source.end_session()
+
+    def close(self) -> None:
+        self._source.close()
+
+
+@cache
+def _union_type() -> type[Message]:
+    """SimulationFrame with no lists of messages and no oneofs, so that parsing merges all entities into one."""
+    files = descriptor_pb2.FileDescriptorSet.FromString(descriptor_set()).file
+    for message in (message for file in files if file.package == "heat.v1" for message in file.message_type):
+        for member in message.field:
+            if member.type == member.TYPE_MESSAGE:
+                member.label = member.LABEL_OPTIONAL
+            member.ClearField("oneof_index")
+            member.ClearField("proto3_optional")
+        del message.oneof_decl[:]
+    for file in files:
+        file.ClearField("syntax")  # As proto2, every scalar keeps its presence.
+    return message_factory.GetMessages(files)[SimulationFrame.DESCRIPTOR.full_name]
+
+
+def _filled_fields(path: Path) -> dict[str, list[str]]:
+    union = _union_type()()
+    for frame in RecordingFile(path).messages():
+        union.MergeFromString(frame.data)
+        union = _union_type().FromString(union.SerializeToString())  # Lets go of all the text that was overwritten.
+    components = union.entities.entity.components  # type: ignore[attr-defined]
+    return {message.DESCRIPTOR.name: list(_paths(message)) for _, message in components.ListFields()}
+
+
+def _paths(message: Message) -> Iterator[str]:
+    for member, value in message.ListFields():
+        yield from (f"{member.name}.{path}" for path in _paths(value)) if member.message_type else [member.name]

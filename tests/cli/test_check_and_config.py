@@ -1,0 +1,38 @@
+import re
+
+from heat_engine import Column, Layout, MissionState, Settings, Table, check, schema
+from tests.support import heat, shared
+from tests.support.scripted import HEALTH, POSITION, Scripted
+
+
+def test_check_tells_filled_fields_from_unfilled_even_in_a_paused_mission(tmp_path):
+    source = Scripted(state=MissionState.PAUSED)
+    emitters = Table(schema.EmissionComponent, [Column("name", "S8", "emitters.name")])
+    source.layout = Layout([POSITION, HEALTH, emitters], gated=[schema.HealthComponent])
+    found = check(source, folder=tmp_path)
+    assert found.filled == {"WorldPositionComponent": ["latitude"], "HealthComponent": ["health"]}
+    assert found.unfilled == {"EmissionComponent": ["emitters.name"]}
+    assert (found.info.entities, found.info.duration_seconds) == (1, 10)
+    assert 100 < found.bytes_per_second < 2000
+    assert found.disk_hours == found.free_bytes / found.bytes_per_second / 3600
+
+
+def test_check_reports_on_a_real_capture_and_leaves_no_file(tmp_path):
+    report = heat("check", shared("data/dis/vrforces_hind_kills_m1a2.pcap"), cwd=tmp_path).stdout
+    filled, _, unfilled = report.partition("not filled")
+    assert re.search(r"entities +3,", filled)
+    assert "latitude" in filled and "IffComponent" in unfilled
+    assert re.search(r"operator +none is set\ndata rate .*B/s\ndisk .* hours", report)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_check_fails_when_nothing_would_be_recorded():
+    assert "showed no entity" in heat("check", "dis://127.0.0.1:0", "--duration", 0.2, status=1).stderr
+
+
+def test_config_prints_every_default_ready_to_uncomment(tmp_path):
+    text, path = heat("config").stdout, tmp_path / "heat.toml"
+    assert set(re.findall(r"^# .*\n#(\w+) = ", text, re.MULTILINE)) >= Settings().as_recorded().keys()
+    for content in (text, re.sub(r"^#(?=\w)", "", text, flags=re.MULTILINE)):
+        path.write_text(content, encoding="utf-8-sig", newline="\r\n")
+        assert Settings.load(path) == Settings()

@@ -1,0 +1,111 @@
+"""Disks that stall or fill and a clock that steps, under the real command."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+from heat_engine import read_info
+from tests.support import heat, program, read_stored, replay, shared, start_heat, wait_for_line
+
+BUSY_DEMO = ("demo", "--realtime", "--entities", 3000, "--interval-ms", 20, "--set", "Compression=none")
+
+
+@contextmanager
+def stalled_recorder(tmp_path, *arguments):
+    """Records into a pipe that nobody reads, which blocks its writer as a hung disk does."""
+    os.mkfifo(path := tmp_path / "stalled.mcap")
+    with (
+        path.open("r+b", buffering=0) as pipe,
+        start_heat(*BUSY_DEMO, "-o", path, "--force", "--set", "QueueMegabytes=4", *arguments) as process,
+    ):
+        wait_for_line(process, "ticks shed")
+        yield process, pipe
+
+
+def resident_bytes(process):
+    return int(Path(f"/proc/{process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+
+
+def test_a_stalled_disk_sheds_in_bounded_memory_and_recording_goes_on_afterwards(tmp_path):
+    with stalled_recorder(tmp_path) as (process, pipe):
+        before_bytes = resident_bytes(process)
+        time.sleep(3)  # Unshed, this would queue over 100 MB.
+        assert resident_bytes(process) - before_bytes < 20e6
+        with Path(pipe.name).open("rb") as reader, (tmp_path / "copy.mcap").open("wb") as copy:
+            pipe.close()
+            threading.Timer(1, process.terminate).start()
+            copy.write(reader.read())
+        assert process.wait(timeout=30) == 3
+        assert "ticks shed" in process.stdout.read()
+    stored = read_stored(tmp_path / "copy.mcap")
+    assert [frame.sequence for frame in stored.frames] == list(range(1, len(stored.frames) + 1))
+    sizes = [len(frame.entities) for frame in stored.frames]
+    assert min(sizes[0], sizes[-2]) >= 2900 > 300 > min(sizes)
+    assert stored.counters["lost.ticks shed because the output was behind"] > 0
+    assert "ticks shed" in heat("info", tmp_path / "copy.mcap", status=3).stdout
+    assert len(replay(stored.keyframes[0], stored.frames)) >= 2900
+
+
+def test_a_disk_that_stays_stalled_cannot_hang_a_shutdown(tmp_path):
+    with stalled_recorder(tmp_path, "--set", "ShutdownSeconds=0.5") as (process, _):
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=30) == 3
+        assert "frames still queued" in process.stdout.read()
+
+
+def on_a_small_disk(tmp_path, *arguments):
+    """Runs the command with 4 MB at disk/, in a mount namespace of its own, and copies what it left to left/."""
+    (tmp_path / "disk").mkdir()
+    script = 'mount -t tmpfs -o size=4m tmpfs disk || exit 99; "$@"; status=$?; cp -r disk left; exit $status'
+    command = [program("unshare"), "-rm", "sh", "-c", script, "sh", sys.executable, "-m", "heat_engine"]
+    done = subprocess.run([*command, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    if not (tmp_path / "left").exists():
+        pytest.skip(f"needs a mount namespace: {done.stderr}")
+    return done
+
+
+def test_a_filling_disk_is_warned_of_and_a_full_one_leaves_a_readable_file(tmp_path):
+    arguments = ("--realtime", "--entities", 300, "--seconds", 100, "--set", "Compression=none")
+    done = on_a_small_disk(tmp_path, "demo", *arguments, "-o", "disk/run.mcap")
+    *_, warning, error = done.stderr.splitlines()
+    assert "will be full in 0.00" in warning and "hours" in warning
+    assert "cannot write disk/run.mcap: No space left" in error
+    assert done.returncode == 1
+    info = read_info(tmp_path / "left" / "run.mcap")
+    assert (info.fault, info.frames > 10) == ("it is cut short", True)
+
+
+def test_one_full_disk_does_not_stop_another_output(tmp_path):
+    capture = shared("data/dis/disco_v6_aircraft.pcap")
+    (tmp_path / "disk").mkdir()
+    (tmp_path / "disk" / "full.mcap").symlink_to("/dev/full")
+    done = heat("record", capture, "-o", "disk/full.mcap", "-o", "good.mcap", "--force", cwd=tmp_path, status=3)
+    assert "No space left" in done.stderr
+    heat("record", capture, "-o", "alone.mcap", cwd=tmp_path)
+    assert read_stored(tmp_path / "good.mcap").frame_bytes == read_stored(tmp_path / "alone.mcap").frame_bytes
+
+
+def test_a_step_of_the_wall_clock_disturbs_nothing(tmp_path):
+    library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None) or pytest.skip("needs libfaketime")
+    (offset := tmp_path / "offset").write_text("+0")
+    faking = {"LD_PRELOAD": str(library), "FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1"}
+    environment = os.environ | faking | {"FAKETIME_DONT_FAKE_MONOTONIC": "1"}
+    arguments = ("demo", "--realtime", "--entities", 5, "--seconds", 2, "-o", tmp_path / "run.mcap")
+    with start_heat(*arguments, env=environment) as process:
+        wait_for_line(process, "recording to")
+        offset.write_text("-2h")
+        assert process.wait(timeout=60) == 0, process.stderr.read()
+    told = subprocess.run(
+        [sys.executable, "-c", "import time; print(time.time())"], env=environment, capture_output=True
+    )
+    assert float(told.stdout) < time.time() - 7000
+    times_ns = read_stored(tmp_path / "run.mcap").frame_times_ns
+    assert all(0 < later - earlier < 1.5e9 for earlier, later in pairwise(times_ns))
