@@ -4,6 +4,7 @@ from statistics import median
 
 import numpy as np
 
+from benches.mace_workload import MaceWorkload
 from benches.prost_baseline import ProstStructs
 from benches.python_baseline import TunedPython
 from benches.rounds import Round, interleaved, median_ratio, timed_ticks
@@ -64,3 +65,15 @@ def against_encoders(tiny: bool) -> dict[str, float]:
     figures |= {f"{name}_ns_10k": median(cost) for name, cost in costs.items() if name != "tick"}
     python_core = interleaved({"core": engine_round(Workload(count), 1, "python")}, 1 if tiny else 3)
     return figures | {"python_core_ns_10k": median(python_core["core"])}
+
+
+def against_mace(tiny: bool) -> dict[str, float]:
+    count = 100 if tiny else 10_000
+    workload = MaceWorkload(count)
+
+    def mace_round() -> float:
+        cost = timed_ticks(lambda: None, workload.tick, TICKS_PER_KEYFRAME, count)()
+        return cost + timed_ticks(lambda: None, workload.engine.keyframe, 1, count)() / TICKS_PER_KEYFRAME
+
+    costs = interleaved({"mace": mace_round, "tick": engine_round(Workload(count))}, 1 if tiny else 5)
+    return {"mace_vs_standard": median_ratio(costs["mace"], costs["tick"]), "mace_ns_10k": median(costs["mace"])}

@@ -55,7 +55,9 @@ class SettingsGroup(BaseModel):
             super().__init__(**self.by_field_name(values))
         except ValidationError as error:
             fault = error.errors()[0]
-            name = ".".join([to_pascal(str(fault["loc"][0])), *(str(part) for part in fault["loc"][1:] if part != "[key]")])
+            name = ".".join(
+                [to_pascal(str(fault["loc"][0])), *(str(part) for part in fault["loc"][1:] if part != "[key]")]
+            )
             reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should", 1)
             raise UsageError(f"setting {name} cannot be {fault['input']!r}: {reason}") from None
 

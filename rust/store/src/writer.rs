@@ -97,9 +97,12 @@ impl Writer {
             // Both ends of the file are closed in here: Windows cannot move one that is open, and callers may try.
             thread::scope(|scope| {
                 scope.spawn(move || shared.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
-                shared.report(Container::start(BufWriter::with_capacity(1 << 16, file), &contents).and_then(|container| {
-                    Worker { container, chunk: Chunk::default(), options, shared: shared.clone() }.run(&inbox, sync_requests)
-                }));
+                shared.report(Container::start(BufWriter::with_capacity(1 << 16, file), &contents).and_then(
+                    |container| {
+                        Worker { container, chunk: Chunk::default(), options, shared: shared.clone() }
+                            .run(&inbox, sync_requests)
+                    },
+                ));
             });
         })?;
         Ok(Self { shared, jobs: Mutex::new(Some(jobs)) })

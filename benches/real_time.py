@@ -1,0 +1,33 @@
+"""The standard workload in real time, into a file, with the command line's live display running."""
+
+import io
+import tempfile
+from contextlib import redirect_stderr
+from pathlib import Path
+
+from benches.workload import Workload, WorkloadSource
+from heat_engine import Recorder, Settings, output
+from heat_engine.cli.record import running
+
+_CASES = {"1k_1ms": (1000, 1, "zstd"), "10k_10ms": (10_000, 10, "zstd"), "100k_50ms": (100_000, 50, "none")}
+
+
+class _Terminal(io.StringIO):
+    def isatty(self) -> bool:
+        return True
+
+
+def measure(tiny: bool) -> dict[str, float]:
+    figures = {}
+    for name, (count, interval_ms, compression) in _CASES.items():
+        source = WorkloadSource(Workload(count // 100 if tiny else count), real_time=True)
+        settings = Settings(capture_interval_ms=interval_ms, compression=compression)
+        with tempfile.TemporaryDirectory() as folder, redirect_stderr(_Terminal()):
+            recorder = Recorder(source, [output(Path(folder, "run.mcap"))], settings)
+            with running(recorder):
+                (session,) = recorder.run(duration_seconds=0.2 if tiny else 20).sessions
+        # A shed tick has not done its work, however quick it was.
+        figures[f"on_time_{name}"] = 1 - (session.late_tick_count + session.shed_tick_count) / session.tick_count
+        figures[f"shed_ticks_{name}"] = session.shed_tick_count
+        figures[f"file_bytes_{name}"] = session.written_bytes / session.entity_update_count
+    return figures
