@@ -75,11 +75,11 @@ def main(command: str = "--help", *arguments: str) -> None:
     if command in ("-h", "--help"):
         print(__doc__)
     elif command == "test":
-        set_up("dev")
+        set_up("dev,bench")
         run("cargo", "test", "--locked", "--workspace", "--exclude", "heat-binding", "--exclude", "prost-baseline")
         run("python", "-m", "pytest", "--benchmark-disable", *arguments)
     elif command == "lint":
-        set_up("dev")
+        set_up("dev,bench")
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("mypy")

@@ -7,7 +7,7 @@ from heat_engine import MissionState, Recorder, Settings, Status, output
 from heat_engine.capture import SystemClock
 from heat_engine.transports import mcap_file
 from heat_engine.transports.disk_space import Forecast
-from tests.support import heat, read_stored, replay
+from tests.support import heat, read_stored, replay, serialized
 from tests.support.scripted import Scripted, milliseconds, sets
 
 
@@ -34,9 +34,8 @@ def test_each_part_of_a_split_by_time_stands_alone(tmp_path):
     assert [frame.sequence for frame in frames] == list(range(1, 72))
     for number, part in enumerate(parts, 1):
         assert part.named("heat.recording")[0]["part"] == str(number)
-        assert replay(part.keyframes[0], part.frames) == replay(
-            parts[0].keyframes[0], frames[: part.frames[-1].sequence]
-        )
+        from_the_start = replay(parts[0].keyframes[0], frames[: part.frames[-1].sequence])
+        assert serialized(replay(part.keyframes[0], part.frames)) == serialized(from_the_start)
         assert ("not captured", "fuel") in part.notes
         assert part.counters["lost.entity rows whose id was taken"] > 0
 

@@ -7,7 +7,7 @@ import pytest
 from heat_engine import Column, Engine, Event, Layout, Snapshot, Table, TickMode, TickTime, schema
 from heat_engine.engine.units import UNITS
 from heat_engine.schema.reflection import COMPONENT_FIELDS
-from tests.support import components, replay
+from tests.support import components, replay, serialized
 from tests.support.histories import COMPONENTS, History, leaves, random_tables
 
 
@@ -23,13 +23,6 @@ def same(rust, python):
     for name in ("sequence", "time_ns", "is_keyframe", "entity_count", "event_count"):
         assert getattr(rust, name) == getattr(python, name)
     return parsed[0]
-
-
-def serialized(world):
-    return {
-        id_: (name, {kind: [message.SerializeToString() for message in held] for kind, held in parts.items()})
-        for id_, (name, parts) in world.items()
-    }
 
 
 def run(history, tick_count):

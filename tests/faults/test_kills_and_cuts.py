@@ -63,11 +63,19 @@ def frame_bytes(recording):
     return [frame.SerializeToString() for frame in recording.frames()]
 
 
-def test_a_cut_at_every_offset_gives_all_whole_chunks_and_says_so(tmp_path):
+@pytest.mark.parametrize("has_descriptors", [False, True])
+def test_a_cut_at_any_offset_gives_all_whole_chunks_and_says_so(tmp_path, monkeypatch, has_descriptors):
+    """Every offset of a small file. The descriptors make it fifty times as long, so with them every 61st."""
     path = tmp_path / "small.mcap"
-    whole, (chunk,) = record(path, entities=2, seconds=0.3)
+    if not has_descriptors:
+        monkeypatch.setattr("heat_engine.writing.descriptor_set", bytes)
+    Recorder(Scripted(), [output(path)]).run(duration_seconds=0.3)
+    with path.open("rb") as file:
+        reader = make_reader(file)
+        whole = [message.data for *_, message in reader.iter_messages(["/heat/frames"])]
+        (chunk,) = reader.get_summary().chunk_indexes
     with path.open("r+b") as file:
-        for size in reversed(range(path.stat().st_size)):
+        for size in range(path.stat().st_size - 1, -1, -61 if has_descriptors else -1):
             file.truncate(size)
             try:
                 recording = heat_engine.open(path)

@@ -95,3 +95,11 @@ def replay(keyframe, frames):
         for id_ in frame.removed_entity_ids:
             del world[id_]
     return world
+
+
+def serialized(world):
+    """A state that can be compared whichever descriptors decoded it, and whatever NaN it holds."""
+    return {
+        id_: (name, {kind: [message.SerializeToString() for message in held] for kind, held in parts.items()})
+        for id_, (name, parts) in world.items()
+    }

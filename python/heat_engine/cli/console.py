@@ -3,7 +3,6 @@
 import errno
 import logging
 import os
-import shutil
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -59,7 +58,10 @@ def say(text: str) -> None:
 
 def show_status(text: str) -> None:
     """Replaces the line of status on a terminal."""
-    _standard_error.write(status=set_cell_size(printable(text), shutil.get_terminal_size().columns - 1).rstrip())
+    columns = 0
+    with suppress(OSError, ValueError):
+        columns = os.get_terminal_size(sys.stderr.fileno()).columns
+    _standard_error.write(status=set_cell_size(printable(text), (columns or 80) - 1).rstrip())
 
 
 @contextmanager

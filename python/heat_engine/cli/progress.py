@@ -18,7 +18,7 @@ _BAR_WIDTH = 20
 
 
 class StatusText:
-    """Says how a recorder is doing, in few enough letters for a console of 100 columns."""
+    """Says in one line how a recorder is doing."""
 
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
@@ -40,7 +40,7 @@ class StatusText:
         minutes, seconds = divmod(int(session.duration_seconds), 60)
         ticks = f"tick {tick_ms:.2f} ms, {session.late_tick_count:,} late, {session.shed_tick_count:,} shed"
         state = f"{recorder.state.value} {minutes}:{seconds:02}"
-        return " | ".join([state, counts, ticks, f"queue {size_text(session.queued_bytes)}"])
+        return " | ".join([state, f"{ticks}, queue {size_text(session.queued_bytes)}", counts])
 
 
 @contextmanager

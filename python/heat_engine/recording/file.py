@@ -14,6 +14,7 @@ TIME_LIMIT_NS = 1 << 62
 """The year 2116. A later time is damage, and below this no sum of two overflows."""
 
 _CHUNKS_AHEAD = 2
+_CUT = "it is cut short"
 
 Place = tuple[int, int]
 """The number of a chunk, and of a message in it."""
@@ -81,7 +82,16 @@ class RecordingFile:
         self.stations = sorted({channel.station for channel in self.channels.values()})
 
     def note_damage(self, cause: str) -> None:
-        self.fault = self.fault or f"it is damaged: {cause}"
+        self._note_fault(f"it is damaged: {cause}")
+
+    @property
+    def is_damaged(self) -> bool:
+        """Whether more is wrong with it than a cut."""
+        return self.fault not in (None, _CUT)
+
+    def _note_fault(self, fault: str) -> None:
+        if not self.is_damaged:
+            self.fault = fault
 
     def span_ns(self, station: str | None = None) -> tuple[int, int] | None:
         """The first and last time of the chunks that hold a station's frames, or anyone's."""
@@ -138,7 +148,7 @@ class RecordingFile:
         try:
             messages = reader.read(self.path, chunk.offset)
         except ValueError as fault:
-            self.fault = self.fault or str(fault)
+            self._note_fault(str(fault))
             return []
         except OSError as error:
             raise self._unreadable(error) from None

@@ -74,7 +74,7 @@ def _copy_frames(file: RecordingFile, writer: _native.Writer) -> tuple[int, Coun
         last_sequences[frame.station] = frame.sequence
         frame_count += not frame.is_keyframe
     # In a sound file, a gap is one that the recorder has already counted.
-    return frame_count, missing if file.fault and "damaged" in file.fault else Counter()
+    return frame_count, missing if file.is_damaged else Counter()
 
 
 def _write_findings(session: Session, file: RecordingFile, missing_count: int, writer: _native.Writer) -> None:

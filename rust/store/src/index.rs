@@ -47,7 +47,7 @@ pub struct Index {
     pub chunks: Vec<ChunkPlace>,
     /// The name and fields of each metadata record, in file order.
     pub metadata: Vec<(String, BTreeMap<String, String>)>,
-    /// The first thing that was found wrong. Damage inside a chunk shows only when that is read.
+    /// The first damage that was found, or else a cut. Damage inside a chunk shows only when that is read.
     pub fault: Option<ReadError>,
 }
 
@@ -75,7 +75,9 @@ impl Index {
         if matches!(fault, ReadError::Io(_)) {
             return Err(fault);
         }
-        self.fault.get_or_insert(fault);
+        if matches!(self.fault, None | Some(ReadError::Cut)) {
+            self.fault = Some(fault);
+        }
         Ok(())
     }
 

@@ -1,13 +1,19 @@
 """The real command on a terminal."""
 
-import fcntl
 import os
 import select
-import termios
 import time
+
+import pytest
 
 from heat_engine import entity_id
 from tests.support import components, read_stored, start_heat
+
+pytestmark = pytest.mark.posix_only
+
+if os.name == "posix":
+    import fcntl
+    import termios
 
 GUID = "0f8fad5b-d9cb-469f-a165-70867728950e"
 
@@ -39,8 +45,8 @@ def test_an_operators_day_by_the_keys(tmp_path):
         terminal.type("", until="not recording")
         assert list(tmp_path.iterdir()) == []
         terminal.type("s", until="day.mcap")
-        status = terminal.type("", until="queue")
-        assert all(word in status for word in ("entities", "events", "tick", "late", "shed"))
+        status = terminal.type("", until="events")
+        assert all(word in status for word in ("entities", "queue", "tick", "late", "shed"))
         terminal.type("\x1b[Bbspx lö\x7f\x7fate\n", until="bookmark: spx ate")
         terminal.type("unobody\n", until="GUID of 32")
         terminal.type(f"u{GUID.upper()}\n", until="the user is now")

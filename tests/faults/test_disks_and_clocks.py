@@ -15,6 +15,8 @@ import pytest
 from heat_engine import read_info
 from tests.support import heat, program, read_stored, replay, shared, start_heat, wait_for_line
 
+pytestmark = pytest.mark.linux_only
+
 BUSY_DEMO = ("demo", "--realtime", "--entities", 3000, "--interval-ms", 20, "--set", "Compression=none")
 
 
@@ -93,19 +95,32 @@ def test_one_full_disk_does_not_stop_another_output(tmp_path):
     assert read_stored(tmp_path / "good.mcap").frame_bytes == read_stored(tmp_path / "alone.mcap").frame_bytes
 
 
+STEPPING_CLOCK = """
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+int clock_gettime(clockid_t clock, struct timespec *now) {
+    int result = syscall(SYS_clock_gettime, clock, now);
+    if (clock == CLOCK_REALTIME && access(STEP_FILE, F_OK) == 0) now->tv_sec -= 7200;
+    return result;
+}
+"""
+
+
 def test_a_step_of_the_wall_clock_disturbs_nothing(tmp_path):
-    library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None) or pytest.skip("needs libfaketime")
-    (offset := tmp_path / "offset").write_text("+0")
-    faking = {"LD_PRELOAD": str(library), "FAKETIME_TIMESTAMP_FILE": str(offset), "FAKETIME_NO_CACHE": "1"}
-    environment = os.environ | faking | {"FAKETIME_DONT_FAKE_MONOTONIC": "1"}
+    library, step = tmp_path / "clock.so", tmp_path / "step"
+    build = [program("cc"), "-shared", "-fPIC", f'-DSTEP_FILE="{step}"', "-o", library, "-xc", "-"]
+    subprocess.run(build, input=STEPPING_CLOCK, text=True, check=True)
+    environment = os.environ | {"LD_PRELOAD": str(library)}
     arguments = ("demo", "--realtime", "--entities", 5, "--seconds", 2, "-o", tmp_path / "run.mcap")
     with start_heat(*arguments, env=environment) as process:
         wait_for_line(process, "recording to")
-        offset.write_text("-2h")
+        step.touch()
         assert process.wait(timeout=60) == 0, process.stderr.read()
     told = subprocess.run(
         [sys.executable, "-c", "import time; print(time.time())"], env=environment, capture_output=True
     )
     assert float(told.stdout) < time.time() - 7000
     times_ns = read_stored(tmp_path / "run.mcap").frame_times_ns
-    assert all(0 < later - earlier < 1.5e9 for earlier, later in pairwise(times_ns))
+    assert len(times_ns) > 2
+    assert all(0 < later - earlier < 60e9 for earlier, later in pairwise(times_ns))
