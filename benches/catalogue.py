@@ -13,6 +13,7 @@ _BENCHMARKS = {
     "files": "files:measure",
     "real-time": "real_time:measure",
     "memory": "memory:measure",
+    "reading": "reading:measure",
     "dis": "dis_rates:measure",
     "plug-in": "mace_plugin:measure",
     "simconnect": "simconnect:measure",

@@ -55,7 +55,7 @@ def test_an_operators_day_by_the_keys(tmp_path):
         terminal.type("s", until="running 0:")
         terminal.type("x", until="not recording")
         terminal.type("s", until="day-2.mcap")
-        terminal.type("\x03", until="")
+        os.write(terminal.outside, b"\x03")
         assert process.wait(timeout=60) == 0
     assert termios.tcgetattr(terminal.inside)[3] & termios.ECHO
     first, second, third = (read_stored(tmp_path / name) for name in ("day.mcap", "day.part2.mcap", "day-2.mcap"))

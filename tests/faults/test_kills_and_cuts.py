@@ -10,6 +10,7 @@ from mcap.reader import make_reader
 
 import heat_engine
 from heat_engine import Recorder, RecordingError, Settings, output, read_info
+from heat_engine.recording.file import RecordingFile
 from tests.support import heat, read_stored, start_heat, wait_for_line
 from tests.support.scripted import Scripted, sets
 
@@ -59,10 +60,6 @@ def record(path, entities, seconds, **settings):
         return read_stored(path).frame_bytes, make_reader(file).get_summary().chunk_indexes
 
 
-def frame_bytes(recording):
-    return [frame.SerializeToString() for frame in recording.frames()]
-
-
 @pytest.mark.parametrize("has_descriptors", [False, True])
 def test_a_cut_at_any_offset_gives_all_whole_chunks_and_says_so(tmp_path, monkeypatch, has_descriptors):
     """Every offset of a small file. The descriptors make it fifty times as long, so with them every 61st."""
@@ -78,12 +75,13 @@ def test_a_cut_at_any_offset_gives_all_whole_chunks_and_says_so(tmp_path, monkey
         for size in range(path.stat().st_size - 1, -1, -61 if has_descriptors else -1):
             file.truncate(size)
             try:
-                recording = heat_engine.open(path)
+                recording = RecordingFile(path)
             except RecordingError:
                 assert size < chunk.chunk_start_offset
                 continue
+            frames = [frame.data for frame in recording.messages() if not frame.is_keyframe]
             assert recording.fault == "it is cut short"
-            assert frame_bytes(recording) == (whole if size >= chunk.chunk_start_offset + chunk.chunk_length else [])
+            assert frames == (whole if size >= chunk.chunk_start_offset + chunk.chunk_length else [])
 
 
 def test_recovering_a_cut_file_gives_a_whole_indexed_one(tmp_path):

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from heat_engine.cli import check, recover, debrief, inspect, mace, merge, record
+from heat_engine.cli import check, debrief, inspect, mace, merge, record, recover
 from heat_engine.cli.console import ExitStatus, say, show_log
 from heat_engine.errors import HeatError, UsageError
 
