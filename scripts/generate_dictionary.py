@@ -13,6 +13,7 @@ from heat_engine import schema
 from heat_engine.capture.mace import MaceRules
 from heat_engine.schema.reflection import COMPONENT_FIELDS, PAYLOAD_FIELDS, unit_of
 from heat_engine.sources.simconnect.aircraft import LAYOUT as SIMCONNECT_LAYOUT
+from scripts.generate_schema import compile_descriptors
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "schema.md"
@@ -34,7 +35,7 @@ BUILT_AS_MESSAGES = {
 INTRODUCTION = """\
 # Data dictionary
 
-<!-- Written by scripts/generate_dictionary.py. Do not edit. -->
+<!-- Written by `python -m scripts.generate_dictionary`. Do not edit. -->
 
 Every message of package `heat.v1`, from [`proto/heat/v1`](../proto/heat/v1). [Recordings](recordings.md) has the rules
 of the stream, and [Debrief](debrief.md) says how fields become columns. A field that is not known is absent. The unit
@@ -133,6 +134,4 @@ def generate(descriptors: FileDescriptorSet) -> str:
 
 
 if __name__ == "__main__":
-    from generate_schema import compile_descriptors
-
     PAGE.write_text(generate(compile_descriptors()), encoding="utf-8", newline="\n")

@@ -13,7 +13,7 @@ from tests.support import read_stored
 
 def test_the_page_is_current():
     is_current = dictionary.PAGE.read_text(encoding="utf-8") == dictionary.generate(compile_descriptors())
-    assert is_current, "run python scripts/generate_dictionary.py"
+    assert is_current, "run python -m scripts.generate_dictionary"
 
 
 def test_simconnect_is_credited_with_what_its_code_names():
