@@ -43,7 +43,7 @@ impl Writer {
 
     /// Takes a frame of either core. One from the Rust core is queued without a copy.
     fn write(&self, channel: u16, sequence: u64, time_ns: u64, frame: &Bound<PyAny>) -> PyResult<()> {
-        let bytes: Box<dyn AsRef<[u8]> + Send> = match frame.cast::<Frame>() {
+        let bytes: Box<dyn AsRef<[u8]> + Send + Sync> = match frame.cast::<Frame>() {
             Ok(frame) => Box::new(frame.get().0.clone()),
             Err(_) => Box::new(frame.call_method0("__bytes__")?.extract::<&[u8]>()?.to_vec()),
         };

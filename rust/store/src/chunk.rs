@@ -38,7 +38,7 @@ pub struct Message {
     /// UTC, in nanoseconds since 1970.
     pub time_ns: u64,
     /// Shared with whoever made it, so that queueing copies nothing.
-    pub bytes: Box<dyn AsRef<[u8]> + Send>,
+    pub bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
 }
 
 impl Message {
@@ -84,10 +84,28 @@ impl Chunk {
     }
 }
 
-/// Compresses chunks, with memory that is kept from one to the next.
+/// Compresses one chunk at a time, with memory that is kept from one to the next.
 pub struct Packer {
     zstd: zstd::zstd_safe::CCtx<'static>,
     packed: Vec<u8>,
+}
+
+/// A chunk that is ready to be written.
+pub struct Packed<'a> {
+    pub header: ChunkHeader,
+    pub chunk: &'a Chunk,
+    compressed: Option<&'a [u8]>,
+}
+
+impl Packed<'_> {
+    /// Writes it as one record.
+    pub fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
+        out.write_all(&record(op::CHUNK, &self.header, self.header.compressed_size as usize))?;
+        match self.compressed {
+            Some(bytes) => out.write_all(bytes),
+            None => self.chunk.write_to(out),
+        }
+    }
 }
 
 impl Packer {
@@ -95,12 +113,11 @@ impl Packer {
         Self { zstd: zstd::zstd_safe::CCtx::create(), packed: Vec::new() }
     }
 
-    /// Writes `chunk` as one record.
-    pub fn write(&mut self, chunk: &Chunk, compression: Compression, out: &mut impl Write) -> io::Result<ChunkHeader> {
+    pub fn pack<'a>(&'a mut self, chunk: &'a Chunk, compression: Compression) -> io::Result<Packed<'a>> {
         let mut crc = crc32fast::Hasher::new();
         chunk.parts().for_each(|part| crc.update(part));
-        self.pack(chunk, compression)?;
-        let stored_bytes = if compression == Compression::None { chunk.size_bytes } else { self.packed.len() };
+        self.compress(chunk, compression)?;
+        let compressed = (compression != Compression::None).then_some(&self.packed[..]);
         let times = chunk.messages.iter().map(|(_, message)| message.time_ns);
         let header = ChunkHeader {
             message_start_time: times.clone().min().unwrap_or(0),
@@ -108,14 +125,12 @@ impl Packer {
             uncompressed_size: chunk.size_bytes as u64,
             uncompressed_crc: crc.finalize(),
             compression: compression.name().into(),
-            compressed_size: stored_bytes as u64,
+            compressed_size: compressed.map_or(chunk.size_bytes, <[u8]>::len) as u64,
         };
-        out.write_all(&record(op::CHUNK, &header, stored_bytes))?;
-        if compression == Compression::None { chunk.write_to(out) } else { out.write_all(&self.packed) }?;
-        Ok(header)
+        Ok(Packed { header, chunk, compressed })
     }
 
-    fn pack(&mut self, chunk: &Chunk, compression: Compression) -> io::Result<()> {
+    fn compress(&mut self, chunk: &Chunk, compression: Compression) -> io::Result<()> {
         self.packed.clear();
         match compression {
             Compression::None => Ok(()),

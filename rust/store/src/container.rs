@@ -11,7 +11,7 @@ use mcap::records::{
     SummaryOffset, op,
 };
 
-use crate::chunk::{Chunk, Compression, Packer};
+use crate::chunk::Packed;
 use crate::record::record;
 
 const SCHEMA_ID: u16 = 1;
@@ -45,7 +45,6 @@ impl<W: Write> Write for Counted<W> {
 
 pub struct Container<W> {
     out: Counted<W>,
-    packer: Packer,
     statistics: Statistics,
     // The records that the summary holds, already serialized.
     schema: Vec<u8>,
@@ -64,7 +63,7 @@ impl<W: Write> Container<W> {
         out.write_all(&[mcap::MAGIC, &header, &schema].concat())?;
         let statistics = Statistics { schema_count: 1, ..Default::default() };
         let (channels, chunk_indexes, metadata_indexes) = Default::default();
-        Ok(Self { out, packer: Packer::new(), statistics, schema, channels, chunk_indexes, metadata_indexes })
+        Ok(Self { out, statistics, schema, channels, chunk_indexes, metadata_indexes })
     }
 
     pub fn size_bytes(&self) -> u64 {
@@ -83,9 +82,10 @@ impl<W: Write> Container<W> {
         self.out.write_all(&bytes)
     }
 
-    pub fn write_chunk(&mut self, chunk: Chunk, compression: Compression) -> io::Result<()> {
+    pub fn write_chunk(&mut self, packed: Packed) -> io::Result<()> {
         let chunk_start_offset = self.out.position;
-        let header = self.packer.write(&chunk, compression, &mut self.out)?;
+        packed.write_to(&mut self.out)?;
+        let Packed { header, chunk, .. } = packed;
         let (chunk_end, statistics) = (self.out.position, &mut self.statistics);
         if statistics.chunk_count == 0 || header.message_start_time < statistics.message_start_time {
             statistics.message_start_time = header.message_start_time;
@@ -93,7 +93,7 @@ impl<W: Write> Container<W> {
         statistics.message_end_time = statistics.message_end_time.max(header.message_end_time);
         statistics.chunk_count += 1;
         let mut message_index_offsets = BTreeMap::new();
-        for (channel_id, records) in chunk.index {
+        for (channel_id, records) in chunk.index.clone() {
             statistics.message_count += records.len() as u64;
             *statistics.channel_message_counts.entry(channel_id).or_default() += records.len() as u64;
             message_index_offsets.insert(channel_id, self.out.position);

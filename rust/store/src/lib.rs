@@ -7,6 +7,7 @@ mod index;
 mod reader;
 mod record;
 mod resync;
+mod worker;
 mod writer;
 
 pub use chunk::{Compression, Message};

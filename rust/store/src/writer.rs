@@ -4,20 +4,16 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use mcap::records::Metadata;
 
-use crate::chunk::{Chunk, Compression, Message};
+use crate::chunk::{Compression, Message};
 use crate::container::{Container, Contents};
-
-const CHUNK_TARGET_BYTES: usize = 1 << 20;
-
-/// Nothing waits longer than this to be written and synced, however little there is.
-const SYNC_INTERVAL: Duration = Duration::from_millis(500);
+use crate::worker::Worker;
 
 /// How to write a recording.
 #[derive(Debug, Clone, Copy)]
@@ -31,7 +27,7 @@ pub struct Options {
 }
 
 impl Options {
-    fn compression_with(&self, queued_bytes: usize) -> Compression {
+    pub(crate) fn compression_with(&self, queued_bytes: usize) -> Compression {
         match self.hurry_above_bytes {
             Some(limit) if queued_bytes / 2 > limit => Compression::None,
             Some(limit) if queued_bytes > limit => self.compression.min(Compression::Lz4),
@@ -40,29 +36,29 @@ impl Options {
     }
 }
 
-enum Job {
+pub enum Job {
     Channel(u16, String, BTreeMap<String, String>),
     Message(Message),
     Metadata(Metadata),
 }
 
 #[derive(Default)]
-struct Progress {
-    queued_bytes: usize,
-    queued_count: usize,
+pub struct Progress {
+    pub queued_bytes: usize,
+    pub queued_count: usize,
     is_done: bool,
-    file_bytes: u64,
+    pub file_bytes: u64,
     failure: Option<Arc<io::Error>>,
 }
 
 #[derive(Default)]
-struct Shared {
+pub struct Shared {
     progress: Mutex<Progress>,
-    changed: Condvar,
+    pub changed: Condvar,
 }
 
 impl Shared {
-    fn lock(&self) -> MutexGuard<'_, Progress> {
+    pub fn lock(&self) -> MutexGuard<'_, Progress> {
         self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -97,12 +93,10 @@ impl Writer {
             // Both ends of the file are closed in here: Windows cannot move one that is open, and callers may try.
             thread::scope(|scope| {
                 scope.spawn(move || shared.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
-                shared.report(Container::start(BufWriter::with_capacity(1 << 16, file), &contents).and_then(
-                    |container| {
-                        Worker { container, chunk: Chunk::default(), options, shared: shared.clone() }
-                            .run(&inbox, sync_requests)
-                    },
-                ));
+                shared.report(
+                    Container::start(BufWriter::with_capacity(1 << 16, file), &contents)
+                        .and_then(|container| Worker::new(container, options, shared).run(&inbox, sync_requests)),
+                );
             });
         })?;
         Ok(Self { shared, jobs: Mutex::new(Some(jobs)) })
@@ -188,57 +182,4 @@ impl Drop for Done {
 fn sync(file: &File) -> io::Result<()> {
     // A device or a pipe has nothing to sync, and says so with an error.
     if file.metadata()?.is_file() { file.sync_data() } else { Ok(()) }
-}
-
-struct Worker {
-    container: Container<BufWriter<File>>,
-    chunk: Chunk,
-    options: Options,
-    shared: Arc<Shared>,
-}
-
-impl Worker {
-    fn run(&mut self, inbox: &Receiver<Job>, sync_requests: SyncSender<()>) -> io::Result<()> {
-        let mut next_sync = Instant::now() + SYNC_INTERVAL;
-        loop {
-            match inbox.recv_timeout(next_sync.saturating_duration_since(Instant::now())) {
-                Ok(Job::Channel(id, topic, metadata)) => self.container.write_channel(id, topic, metadata)?,
-                Ok(Job::Message(message)) => self.chunk.push(message),
-                Ok(Job::Metadata(metadata)) => self.container.write_metadata(metadata)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
-            }
-            let is_sync_due = Instant::now() >= next_sync;
-            if is_sync_due || self.chunk.size_bytes >= CHUNK_TARGET_BYTES {
-                self.write_chunk()?;
-            }
-            if is_sync_due {
-                self.container.flush()?;
-                // If a request is still waiting, it covers these bytes too.
-                _ = sync_requests.try_send(());
-                next_sync = Instant::now() + SYNC_INTERVAL;
-            }
-        }
-        self.write_chunk()?;
-        self.container.finish()?;
-        self.shared.lock().file_bytes = self.container.size_bytes();
-        _ = sync_requests.send(());
-        Ok(())
-    }
-
-    fn write_chunk(&mut self) -> io::Result<()> {
-        let chunk = std::mem::take(&mut self.chunk);
-        let (payload_bytes, message_count) = (chunk.payload_bytes(), chunk.message_count());
-        if chunk.size_bytes > 0 {
-            // What waits behind this chunk, not the chunk itself, tells whether the writer is falling behind.
-            let backlog_bytes = self.shared.lock().queued_bytes - payload_bytes;
-            self.container.write_chunk(chunk, self.options.compression_with(backlog_bytes))?;
-        }
-        let mut progress = self.shared.lock();
-        progress.queued_bytes -= payload_bytes;
-        progress.queued_count -= message_count;
-        progress.file_bytes = self.container.size_bytes();
-        self.shared.changed.notify_all();
-        Ok(())
-    }
 }

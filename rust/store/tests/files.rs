@@ -1,7 +1,7 @@
 //! Files written here, read by the `mcap` crate's own readers and by ours.
 
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::{fs, io};
 
 use heat_store::{Compression, Contents, Index, Message, Options, ReadError, Unpacked, Writer};
@@ -109,7 +109,7 @@ fn an_existing_file_is_replaced_only_on_request() {
 }
 
 /// Bytes that hold the writer thread up when it lets go of them, until their sender is dropped.
-struct Obstacle(Vec<u8>, mpsc::Receiver<()>);
+struct Obstacle(Vec<u8>, Mutex<mpsc::Receiver<()>>);
 
 impl AsRef<[u8]> for Obstacle {
     fn as_ref(&self) -> &[u8] {
@@ -119,7 +119,7 @@ impl AsRef<[u8]> for Obstacle {
 
 impl Drop for Obstacle {
     fn drop(&mut self) {
-        _ = self.1.recv();
+        _ = self.1.lock().unwrap().recv();
     }
 }
 
@@ -130,7 +130,7 @@ fn a_writer_that_is_behind_compresses_less_until_it_has_caught_up() {
     let path = folder.path().join("file.mcap");
     let writer = create(&path, Options { hurry_above_bytes: Some(MIB), ..OPTIONS }).unwrap();
     let (release, released) = mpsc::channel();
-    writer.write(Message { bytes: Box::new(Obstacle(vec![0; MIB], released)), ..message(0, 0) }).unwrap();
+    writer.write(Message { bytes: Box::new(Obstacle(vec![0; MIB], released.into())), ..message(0, 0) }).unwrap();
     (1..6).for_each(|number| writer.write(message(number, MIB)).unwrap());
     drop(release);
     writer.close().unwrap();

@@ -1,0 +1,100 @@
+//! The writer's thread: gathers messages into chunks, compresses them and writes them.
+
+use std::fs::File;
+use std::io::{self, BufWriter};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::chunk::{Chunk, Compression, Packer};
+use crate::container::Container;
+use crate::writer::{Job, Options, Shared};
+
+const CHUNK_TARGET_BYTES: usize = 1 << 20;
+
+/// Nothing waits longer than this to be written and synced, however little there is.
+const SYNC_INTERVAL: Duration = Duration::from_millis(500);
+
+/// More threads than this would outrun most disks.
+const PACKER_LIMIT: usize = 4;
+
+pub struct Worker<'a> {
+    container: Container<BufWriter<File>>,
+    options: Options,
+    shared: &'a Shared,
+    open: Chunk,
+    /// Full ones, which wait only while another is already queued that can be compressed beside them.
+    full: Vec<Chunk>,
+    packers: Vec<Packer>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(container: Container<BufWriter<File>>, options: Options, shared: &'a Shared) -> Self {
+        // A live recording shares its machine with the tick and often a simulator. It compresses less instead.
+        let is_alone = options.hurry_above_bytes.is_some() || options.compression == Compression::None;
+        let packer_count =
+            if is_alone { 1 } else { thread::available_parallelism().map_or(1, usize::from).min(PACKER_LIMIT) };
+        let packers = std::iter::repeat_with(Packer::new).take(packer_count).collect();
+        Self { container, options, shared, open: Chunk::default(), full: Vec::new(), packers }
+    }
+
+    pub fn run(&mut self, inbox: &Receiver<Job>, sync_requests: SyncSender<()>) -> io::Result<()> {
+        let mut next_sync = Instant::now() + SYNC_INTERVAL;
+        loop {
+            match inbox.recv_timeout(next_sync.saturating_duration_since(Instant::now())) {
+                Ok(Job::Channel(id, topic, metadata)) => self.container.write_channel(id, topic, metadata)?,
+                Ok(Job::Message(message)) => self.open.push(message),
+                Ok(Job::Metadata(metadata)) => self.container.write_metadata(metadata)?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if Instant::now() >= next_sync {
+                self.write_all()?;
+                self.container.flush()?;
+                // If a request is still waiting, it covers these bytes too.
+                _ = sync_requests.try_send(());
+                next_sync = Instant::now() + SYNC_INTERVAL;
+            } else if self.open.size_bytes >= CHUNK_TARGET_BYTES {
+                self.full.push(std::mem::take(&mut self.open));
+                if self.full.len() == self.packers.len() || self.backlog_bytes() < CHUNK_TARGET_BYTES {
+                    self.write_all()?;
+                }
+            }
+        }
+        self.write_all()?;
+        self.container.finish()?;
+        self.shared.lock().file_bytes = self.container.size_bytes();
+        _ = sync_requests.send(());
+        Ok(())
+    }
+
+    /// What waits behind the chunks in hand, which tells whether the writer is falling behind.
+    fn backlog_bytes(&self) -> usize {
+        self.shared.lock().queued_bytes - self.full.iter().map(Chunk::payload_bytes).sum::<usize>()
+    }
+
+    fn write_all(&mut self) -> io::Result<()> {
+        if self.open.size_bytes > 0 {
+            self.full.push(std::mem::take(&mut self.open));
+        }
+        let compression = self.options.compression_with(self.backlog_bytes());
+        thread::scope(|scope| {
+            let mut work = self.packers.iter_mut().zip(&self.full);
+            let first = work.next();
+            let others: Vec<_> =
+                work.map(|(packer, chunk)| scope.spawn(move || packer.pack(chunk, compression))).collect();
+            let others =
+                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            let mut packed = first.map(|(packer, chunk)| packer.pack(chunk, compression)).into_iter().chain(others);
+            packed.try_for_each(|packed| self.container.write_chunk(packed?))
+        })?;
+        let written = self.full.drain(..).map(|chunk| (chunk.payload_bytes(), chunk.message_count()));
+        let (bytes, count) = written.fold((0, 0), |total, chunk| (total.0 + chunk.0, total.1 + chunk.1));
+        let mut progress = self.shared.lock();
+        progress.queued_bytes -= bytes;
+        progress.queued_count -= count;
+        progress.file_bytes = self.container.size_bytes();
+        self.shared.changed.notify_all();
+        Ok(())
+    }
+}
