@@ -91,6 +91,12 @@ def test_without_auto_start_only_commands_count(record):
     assert source.recorder.state is SessionState.STOPPED
 
 
+def test_capture_that_was_started_by_hand_goes_on_into_the_next_mission(record):
+    script = {0: lambda source: source.recorder.start(), 300: Status(MissionState.PAUSED, mission="second")}
+    first, second = record(Scripted(script), seconds=0.4, AutoStartTransport=False)
+    assert (milliseconds(first.frames), milliseconds(second.frames)) == ([0, 100, 200], [300, 400])
+
+
 def test_the_sources_own_simulation_time_is_used_for_frames_and_events(record):
     earlier = Event(schema.TRACKING_EVENT_TYPE_HIT, 1, schema.HitEvent(), time_ns=START_NS + 60 * MS)
     script = {

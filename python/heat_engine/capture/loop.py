@@ -105,14 +105,17 @@ class Loop:
     def _follow(self, status: Status) -> None:
         previous, self.status = self.status, status
         is_new_mission = status.mission != previous.mission
+        was_running = self.state is SessionState.RUNNING
         if is_new_mission and self._session:
             # The source already shows the next mission, so nothing more of it belongs in this recording.
             self._publish(Snapshot(), TickMode.FINAL)
             self._close()
         if status.simulation_time_seconds is not None:
             self._set_simulation_time(status.simulation_time_seconds)
-        command = COMMAND_ON_ENTERING.get(status.state)
-        if command and self.settings.auto_start_transport and (status.state != previous.state or is_new_mission):
+        if not self.settings.auto_start_transport:
+            if is_new_mission and was_running:
+                self._obey(Command.START)
+        elif (command := COMMAND_ON_ENTERING.get(status.state)) and (status.state != previous.state or is_new_mission):
             self._obey(command)
 
     def _obey(self, command: Command) -> None:

@@ -1,5 +1,7 @@
 //! What is remembered of one entity, and the rules by which a publication changes that.
 
+use smallvec::SmallVec;
+
 use crate::selection::Selection;
 use crate::wire::{Malformed, VARINT, Value, Wire, find, put_bytes, put_varint};
 
@@ -69,8 +71,8 @@ impl<'a> Publication<'a> {
 pub struct Entity {
     /// Unique within its station.
     pub id: u64,
-    /// As last published.
-    pub name: Vec<u8>,
+    /// As last published. It is compared each time, so a short one lies in here and not behind a pointer.
+    pub name: SmallVec<[u8; 24]>,
     /// A value of ForceAffiliation, or 0.
     pub side: u64,
     /// Whether the selection wants it as it is now.
@@ -117,8 +119,8 @@ impl Entity {
         };
         let side = value(COMBAT_STATE, AFFILIATION, self.side)?;
         self.is_killed = value(HEALTH, KILLED, self.is_killed.into())? != 0;
-        if self.is_new() || side != self.side || news.name != self.name {
-            (self.name, self.side, self.name_batch) = (news.name.to_vec(), side, 0);
+        if self.is_new() || side != self.side || *news.name != *self.name {
+            (self.name, self.side, self.name_batch) = (news.name.into(), side, 0);
             self.is_selected = selection.wants(self.id, &self.name, side);
         }
         news.bytes.clone_into(&mut self.published);
