@@ -44,8 +44,9 @@ def check(
     source: Source, settings: Settings | None = None, *, seconds: float = 10, folder: str | PathLike[str] = "."
 ) -> Preflight:
     """Records `source` for a while to a file that is thrown away. `folder` is where the real recording will go."""
+    McapFile(f"{folder}/").check()
     with Faults(Path(folder)):
-        found = Preflight(free_bytes=shutil.disk_usage(folder).free)
+        found = Preflight(free_bytes=shutil.disk_usage(folder if Path(folder).exists() else Path(folder).parent).free)
     plain = {"auto_start_transport": True, "split_megabytes": 0, "split_minutes": 0}
     with tempfile.TemporaryDirectory(prefix="heat-check-") as scratch:
         path = Path(scratch, "trial.mcap")

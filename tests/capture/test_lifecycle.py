@@ -1,8 +1,11 @@
 """The mission-state table, through a recorder and real files."""
 
+from dataclasses import replace
+
 import pytest
 
 from heat_engine import (
+    EngineError,
     Event,
     MissionState,
     Recorder,
@@ -56,9 +59,9 @@ def test_a_pause_publishes_a_final_frame_keeps_the_gate_and_stops_simulation_tim
     assert stored.notes == [("session", state) for state in ("running", "paused", "running", "stopped")]
 
 
-def test_a_stop_after_a_pause_publishes_only_what_happened_meanwhile(record):
+def test_an_event_during_a_pause_goes_out_at_once_and_the_stop_adds_nothing(record):
     (stored,) = record(Scripted({100: PAUSED, 300: lambda source: source.recorder.emit(BOOKMARK), 500: STOPPED}))
-    assert milliseconds(stored.frames) == [0, 100, 500]
+    assert milliseconds(stored.frames) == [0, 100, 300]
     last = stored.frames[-1]
     assert not last.entities
     assert milliseconds([last.events[0].tracking_event]) == [300]
@@ -89,6 +92,26 @@ def test_without_auto_start_only_commands_count(record):
     (stored,) = record(source, AutoStartTransport=False)
     assert milliseconds(stored.frames) == [200, 300, 400, 600, 700]
     assert source.recorder.state is SessionState.STOPPED
+
+
+def test_events_that_are_handed_over_after_a_pause_get_the_simulation_time_of_their_moment(record):
+    def mark(source):
+        for ms in (50, 300, 650):
+            source.recorder.bookmark(time_ns=START_NS + ms * MS)
+
+    (stored,) = record(Scripted({100: PAUSED, 600: RUNNING, 700: mark}))
+    seconds = [event.tracking_event.simulation_time_seconds for frame in stored.frames for event in frame.events[::2]]
+    assert seconds == pytest.approx([0.05, 0.1, 0.15])
+
+
+def test_the_events_of_a_tick_that_the_engine_refuses_are_saved(record, tmp_path):
+    class Faulty(Scripted):
+        def sample(self, time):
+            return replace(super().sample(time), messages=[(9, schema.IffComponent())], events=[BOOKMARK])
+
+    with pytest.raises(EngineError):
+        record(Faulty())
+    assert read_stored(tmp_path / "run.mcap").verbs == {"BOOKMARKED": 1}
 
 
 def test_capture_that_was_started_by_hand_goes_on_into_the_next_mission(record):

@@ -45,6 +45,12 @@ def test_another_output_drops_frames_and_resumes_at_a_keyframe():
     assert summary.losses == {"frames dropped before memory": 3, "events dropped before memory": 1}
 
 
+def test_the_final_frame_gets_through_even_a_full_reserve():
+    kept = Kept()
+    record({100: backlog(kept, 2 * LIMIT_BYTES), 200: sets(events=[SHOT])}, kept)
+    assert [(is_keyframe, frame.sequence) for is_keyframe, frame in kept.stream[2:]] == [(True, 2), (False, 3)]
+
+
 def test_a_source_that_can_wait_loses_nothing():
     class Draining(Kept):
         def wait_for_room(self, limit_bytes):

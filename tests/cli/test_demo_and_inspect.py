@@ -74,6 +74,7 @@ def test_a_folder_gets_a_file_named_by_station_and_start(tmp_path):
         (["demo", "--core", "c"], 2, "--core"),
         (["demo", "--config", "missing.toml"], 2, "cannot read missing.toml"),
         (["record", "gopher://somewhere", "-o", "out.mcap"], 2, "a source is"),
+        (["record", "some.pcap", "-o", "a.mcap", "-o", "./a.mcap"], 2, "given twice"),
         (["record", "some.pcap"], 2, "-o"),
         (["info", "missing.mcap"], 1, "cannot read missing.mcap"),
         (["info", "."], 1, "cannot read"),
@@ -87,3 +88,13 @@ def test_bad_input_gives_one_line_and_no_stray_file(tmp_path, arguments, status,
     assert cause in line
     assert done.stdout == ""
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("kept.mcap", "someone's work")]
+
+
+def test_force_does_not_mix_the_parts_of_two_recordings(tmp_path):
+    (tmp_path / "run.part2.mcap").touch()
+    assert "earlier recording" in heat("demo", "-o", tmp_path / "run.mcap", "--force", status=1).stderr
+
+
+def test_what_runs_on_its_own_time_starts_even_without_auto_start(tmp_path):
+    heat("demo", "--entities", 5, "--seconds", 1, "--set", "AutoStartTransport=false", cwd=tmp_path)
+    assert len(read_stored(tmp_path / "demo.mcap").frames) == 11

@@ -135,6 +135,15 @@ def test_other_bad_declarations(declare, cause):
         declare()
 
 
+@pytest.mark.parametrize(
+    "values", [{"verb": 1.0}, {"time_ns": 1e18}, {"simulation_time_seconds": "1"}, {"key": "\ud800"}]
+)
+def test_a_bad_event_fails_where_it_is_made(values):
+    with pytest.raises(SnapshotError) as raised:
+        Event(**{"verb": 1} | values)
+    assert [raised.value.column] == list(values)
+
+
 def test_an_unknown_core_is_refused():
     with pytest.raises(UsageError, match="choose rust or python"):
         Engine(Layout(), core="fortran")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from heat_engine import read_info
+from heat_engine import Recorder, Settings, SyntheticSource, output, read_info
 from tests.support import heat, program, read_stored, replay, shared, start_heat, wait_for_line
 
 pytestmark = pytest.mark.linux_only
@@ -61,6 +61,17 @@ def test_a_disk_that_stays_stalled_cannot_hang_a_shutdown(tmp_path):
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=30) == 3
         assert "frames still queued" in process.stdout.read()
+
+
+def test_a_stalled_output_holds_up_neither_another_nor_the_next_mission(tmp_path):
+    os.mkfifo(stalled := tmp_path / "stalled.mcap")
+    outputs = [output(stalled, overwrite=True), output(tmp_path / "good.mcap")]
+    recorder = Recorder(SyntheticSource(5, real_time=True), outputs, Settings(ShutdownSeconds=0.2))
+    recorder.stop(), recorder.start(), recorder.finish()
+    with stalled.open("r+b", buffering=0):
+        summary = recorder.run()
+    assert (len(summary.sessions), summary.losses["outputs that did not close in time"]) == (2, 1)
+    assert [read_info(tmp_path / name).fault for name in ("good.mcap", "good-2.mcap")] == [None, None]
 
 
 def on_a_small_disk(tmp_path, *arguments):

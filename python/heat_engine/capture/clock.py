@@ -88,6 +88,18 @@ class SimulationTime(NamedTuple):
     time_ns: int
     seconds: float
     is_running: bool
+    since_ns: int = 0
+    earlier: "SimulationTime | None" = None
+    """What held before `since_ns`, when it last started or stopped running."""
 
     def at(self, time_ns: _Times) -> float | NDArray[np.float64]:
-        return self.seconds + self.is_running * (time_ns - self.time_ns) / NS_PER_SECOND
+        seconds = self.seconds + self.is_running * (time_ns - self.time_ns) / NS_PER_SECOND
+        is_earlier = time_ns < self.since_ns
+        if self.earlier is None or is_earlier is False:
+            return seconds
+        return np.where(is_earlier, self.earlier.at(time_ns), seconds)
+
+    def then(self, time_ns: int, *, is_running: bool) -> "SimulationTime":
+        """Running or not from `time_ns` on. The two stretches before are kept for events that are handed over late."""
+        earlier = self._replace(earlier=self.earlier and self.earlier._replace(earlier=None))
+        return SimulationTime(time_ns, float(self.at(time_ns)), is_running, time_ns, earlier)

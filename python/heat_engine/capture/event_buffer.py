@@ -18,6 +18,9 @@ class EventBuffer:
         self._lock = threading.Lock()
         self._events: list[Event] = []
 
+    def __len__(self) -> int:
+        return len(self._events)
+
     def push(self, event: Event) -> bool:
         """Keeps a copy of `event`, or says that the buffer is full."""
         event = replace(event, payload=copy.deepcopy(event.payload))

@@ -11,6 +11,7 @@ from heat_engine.capture.clock import NS_PER_MS, NS_PER_SECOND, Clock, Schedule,
 from heat_engine.capture.event_buffer import EventBuffer
 from heat_engine.capture.journal import Journal
 from heat_engine.capture.lifecycle import COMMAND_ON_ENTERING, STEPS, Command, MissionState, SessionState, Step
+from heat_engine.capture.outputs import finish_all
 from heat_engine.capture.session import CaptureSession
 from heat_engine.capture.source import Source, Status
 from heat_engine.capture.summary import Summary
@@ -44,6 +45,7 @@ class Loop:
         self._clock = clock
         self._interval_ns = round(settings.capture_interval_ms * NS_PER_MS)
         self._session: CaptureSession | None = None
+        self._last_session: CaptureSession | None = None
         self._schedule = Schedule(0, self._interval_ns)
         self._simulation_time = SimulationTime(0, 0, is_running=False)
         self._now_ns = 0
@@ -60,6 +62,10 @@ class Loop:
         except BaseException as error:
             self._abort(error)
             raise
+        finally:
+            finish_all(self._transports, self.journal)
+        if self._last_session:
+            self._last_session.measure_size()
         self.journal.lose("events raised after the last session", len(self.events.take()))
         self.summary.add_losses(self.journal.end_session()[1])
 
@@ -75,6 +81,8 @@ class Loop:
         if self._session:
             if self.state is SessionState.RUNNING and self._now_ns >= self._schedule.next_ns:
                 self._scheduled_tick(self._session, started_seconds)
+            elif self.state is SessionState.PAUSED and len(self.events):
+                self._publish(Snapshot(), TickMode.SHED)  # A bookmark must not wait in memory for the pause to end.
             self._session.store_journal(self._now_ns)
         return True
 
@@ -132,6 +140,7 @@ class Loop:
             actions[step]()
 
     def _open(self) -> None:
+        self._last_session = None  # Lets go of its engine.
         self._resync_clock()
         self._source.start_session()
         info = SessionInfo(
@@ -143,7 +152,7 @@ class Loop:
         self.summary.sessions.append(self._session.summary)
         if self._clock.is_real_time:
             self.journal.inform(f"recording to {', '.join(self._session.summary.locations)}")
-        self._set_simulation_time(self.status.simulation_time_seconds or 0)
+        self._simulation_time = SimulationTime(self._now_ns, self.status.simulation_time_seconds or 0, is_running=False)
         self._resume()
 
     def _split(self) -> None:
@@ -164,11 +173,11 @@ class Loop:
 
     def _enter(self, state: SessionState) -> None:
         self.state = state
-        self._set_simulation_time(float(self._simulation_time.at(self._now_ns)))
+        self._simulation_time = self._simulation_time.then(self._now_ns, is_running=state is SessionState.RUNNING)
         self.journal.note("session", state.value, time_ns=self._now_ns)
 
     def _set_simulation_time(self, seconds: float) -> None:
-        self._simulation_time = SimulationTime(self._now_ns, seconds, self.state is SessionState.RUNNING)
+        self._simulation_time = self._simulation_time._replace(time_ns=self._now_ns, seconds=seconds)
 
     def _time(self, scheduled_ns: int | None) -> TickTime:
         return TickTime(self._now_ns, float(self._simulation_time.at(self._now_ns)), scheduled_ns)
@@ -183,13 +192,17 @@ class Loop:
         try:
             self._session.tick(snapshot, self._time(scheduled_ns), self._simulation_time, mode)
         except EngineError:
-            # The engine has taken nothing, and these events are not at fault.
-            self._session.tick(Snapshot(events=emitted), self._time(scheduled_ns), self._simulation_time, mode)
+            # The engine has taken nothing. The source's events may be what is at fault, but the emitted ones are not.
+            for events in (snapshot.events, emitted):
+                with suppress(EngineError):
+                    self._session.tick(Snapshot(events=events), self._time(scheduled_ns), self._simulation_time, mode)
+                    break
             raise
 
     def _close(self) -> None:
         session, self._session = self._session, None
         assert session
+        self._last_session = session
         self._enter(SessionState.STOPPED)
         try:
             self._source.end_session()

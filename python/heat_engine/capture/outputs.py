@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from heat_engine.capture.journal import Journal
 from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import Frame
 from heat_engine.errors import OutputError
@@ -65,7 +66,7 @@ class Outputs:
 
         self._for_each(split)
 
-    def make_room(self, keyframe: Callable[[], Frame]) -> bool:
+    def make_room(self, keyframe: Callable[[], Frame], *, is_final: bool) -> bool:
         """Readies the outputs for the next frame, and says whether the first has room for a whole one."""
 
         def ready(output: _Output) -> None:
@@ -73,7 +74,9 @@ class Outputs:
                 if self._is_overdue():
                     break
                 output.transport.wait_for_room(self._limit_bytes)
-            if output.has_gap and output.transport.queued_bytes < self._limit_bytes // 2:
+            # The first output has its reserve to resume with. Another waits until it can take more than a frame or two.
+            resume_bytes = self._limit_bytes if output is self._working[0] else self._limit_bytes // 2
+            if output.has_gap and (is_final or output.transport.queued_bytes < resume_bytes):
                 output.transport.write(keyframe())
                 output.has_gap = False
 
@@ -100,13 +103,8 @@ class Outputs:
         self._for_each(lambda output: output.transport.write_record(name, fields))
 
     def close(self) -> None:
-        def close_one(output: _Output) -> None:
-            if (frame_count := output.transport.close()) is not None:
-                self._journal.warn(f"gave up waiting for {output.location}, which is left incomplete")
-                self._journal.lose(f"frames still queued for {output.location}", frame_count)
-                self._journal.lose("outputs that did not close in time")
-
-        self._for_each(close_one)
+        self._for_each(lambda output: output.transport.begin_close())
+        self._for_each(lambda output: count_unwritten(output.transport.close(), output.location, self._journal))
         self._working = []
 
     def _for_each(self, action: Callable[[_Output], None]) -> None:
@@ -122,3 +120,20 @@ class Outputs:
                     raise
                 self._journal.warn(str(error))
                 self._journal.lose("outputs that failed")
+
+
+def count_unwritten(frame_count: int | None, location: str, journal: Journal) -> None:
+    """Takes what `Transport.close` or `Transport.finish` answered."""
+    if frame_count is not None:
+        journal.warn(f"gave up waiting for {location}, which is left incomplete")
+        journal.lose(f"frames still queued for {location}", frame_count)
+        journal.lose("outputs that did not close in time")
+
+
+def finish_all(transports: Sequence[Transport], journal: Journal) -> None:
+    for transport in transports:
+        try:
+            count_unwritten(transport.finish(), "an output", journal)
+        except OutputError as error:
+            journal.warn(str(error))
+            journal.lose("outputs that failed")

@@ -42,7 +42,7 @@ class CaptureSession:
         self._now_ns = time.time_ns
         if mode is TickMode.NORMAL:
             self._outputs.split_if_ready(time.time_ns, self._open_part)
-        has_room = self._outputs.make_room(self._engine.keyframe)
+        has_room = self._outputs.make_room(self._engine.keyframe, is_final=mode is TickMode.FINAL)
         if mode is TickMode.NORMAL and not has_room:
             mode = TickMode.SHED
             self.summary.shed_tick_count += 1
@@ -75,6 +75,9 @@ class CaptureSession:
             self._journal.take_notes()  # What is said of closing has no file to go to, and is not the next one's.
             self._measure(now_ns)
 
+    def measure_size(self) -> None:
+        self.summary.written_bytes = self._outputs.written_bytes
+
     def _open_part(self, transport: Transport, part: int) -> None:
         transport.write_record(file_format.HEADER_RECORD, self._header | {"part": str(part)})
         transport.write(self._engine.keyframe())
@@ -101,7 +104,7 @@ class CaptureSession:
         self.summary.duration_seconds = (now_ns - self.summary.start_time_ns) / NS_PER_SECOND
         self.summary.entity_count = self._engine.entity_count
         self.summary.queued_bytes = self._outputs.queued_bytes
-        self.summary.written_bytes = self._outputs.written_bytes
+        self.measure_size()
 
     def _write_keyframe_if_due(self, now_ns: int) -> None:
         if now_ns < self._next_keyframe_ns or self.summary.frame_count == self._keyframe_sequence:

@@ -25,7 +25,7 @@ class SessionInfo:
 class Transport(ABC):
     """Takes the frames of one capture session after another. Any call may raise OutputError.
 
-    Only `wait_for_room` and `close` may wait: the rest runs on the tick thread.
+    Only `wait_for_room`, `close` and `finish` may wait: the rest runs on the tick thread.
     """
 
     sets_pace: bool = True
@@ -66,6 +66,16 @@ class Transport(ABC):
         """Between two ticks: moves on to the next file if it is time and that is ready, and says where."""
         return None
 
+    def begin_close(self) -> None:  # noqa: B027
+        """No more frames follow. Every output hears this before any is waited for."""
+
     @abstractmethod
     def close(self) -> int | None:
-        """Drains the queue and completes the recording. If overdue it gives up, and says how many frames are left."""
+        """Completes the recording. If it gives up for being overdue, it says how many frames are left.
+
+        In real time it should not keep the next mission waiting: what is slow to drain can be left to `finish`.
+        """
+
+    def finish(self) -> int | None:
+        """The run is over. Waits for what `close` left, and answers as that does."""
+        return None

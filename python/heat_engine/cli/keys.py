@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from heat_engine.capture import Recorder
+from heat_engine.capture import Recorder, SessionState
 from heat_engine.cli.console import say
 from heat_engine.errors import UsageError
 
@@ -30,6 +30,8 @@ class Keys:
         commands = {"s": recorder.start, "p": recorder.pause, "x": recorder.stop, "n": recorder.split}
         if key.lower() in commands:
             return commands[key.lower()]()
+        if key.lower() == "b" and recorder.state is SessionState.STOPPED:
+            return say("there is no recording to mark")
         if key.lower() == "b":
             # The moment to mark is this one, not the one at which the note has been typed.
             return self._ask("bookmark note", partial(self._bookmark, recorder.clock.now_ns()))

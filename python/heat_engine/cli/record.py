@@ -1,6 +1,7 @@
 """`heat record` and `heat demo`."""
 
 import gc
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ from heat_engine.cli.options import (
 )
 from heat_engine.cli.progress import showing_progress
 from heat_engine.cli.signals import stopping_on_signals
+from heat_engine.errors import UsageError
 from heat_engine.sources.synthetic import SyntheticSource
 
 _DEMO_FILE = "demo.mcap"
@@ -54,6 +56,8 @@ def record(
 ) -> ExitStatus:
     """Record a source, until it ends or Ctrl-C."""
     settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
+    if len({os.path.normcase(os.path.realpath(address)) for address in output}) < len(output):
+        raise UsageError("the same output is given twice")
     outputs = [api.output(address, overwrite=force) for address in output]
     opened = api.source(source, settings)
     return _run(Recorder(opened, outputs, settings, core=core.value), duration, debugged=opened if debug else None)
@@ -95,8 +99,13 @@ def running(recorder: Recorder, debugged: Source | None = None) -> Iterator[None
 
 def _run(recorder: Recorder, duration_seconds: float | None, debugged: Source | None = None) -> ExitStatus:
     started = time.perf_counter()
-    if recorder.clock.is_real_time and not recorder.settings.auto_start_transport:
-        say("AutoStartTransport is off: " + ("press s to start" if keyboard.is_there() else "no key can start capture"))
+    if not recorder.settings.auto_start_transport:
+        if not recorder.clock.is_real_time:
+            recorder.start()  # A file is over before anyone could.
+        else:
+            say(
+                f"AutoStartTransport is off: {'press s to start' if keyboard.is_there() else 'there is no console'}"
+            )
     with running(recorder, debugged):
         summary = recorder.run(duration_seconds=duration_seconds)
     for session in summary.sessions:

@@ -32,10 +32,12 @@ class Event:
         if self.payload is not None:
             payload_field(self.payload)
             check_size(self.payload)
-        if not 0 <= self.verb < 2**31:
+        if not (isinstance(self.verb, int | np.integer) and 0 <= self.verb < 2**31):
             raise SnapshotError("events", "verb", f"{self.verb} is not a TrackingEventType")
-        if self.time_ns is not None and not -(2**63) <= self.time_ns < 2**63:
-            raise SnapshotError("events", "time_ns", f"{self.time_ns} is not a time in nanoseconds")
+        if self.time_ns is not None and not (isinstance(self.time_ns, int | np.integer) and abs(self.time_ns) < 2**63):
+            raise SnapshotError("events", "time_ns", f"{self.time_ns} is not a whole number of nanoseconds")
+        if not isinstance(self.simulation_time_seconds, int | float | np.number | None):
+            raise SnapshotError("events", "simulation_time_seconds", f"{self.simulation_time_seconds!r} is no number")
         try:
             str(self.key).encode()
         except UnicodeEncodeError:

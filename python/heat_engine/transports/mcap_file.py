@@ -1,5 +1,6 @@
 """Records to MCAP files: one for each capture session, or several if it is split."""
 
+import itertools
 import os
 import tempfile
 import threading
@@ -17,6 +18,9 @@ from heat_engine.transports.naming import SUFFIX, part_path, session_file_name
 from heat_engine.transports.part import WAIT_MS, Part
 from heat_engine.writing import Faults, refuse_existing
 
+# How long a live session waits for its file to close, before it leaves that to go on by itself.
+_PATIENCE_MS = 250
+_SILENT_WAIT_MS = 3000
 _RETRY_SPLIT_NS = 60 * NS_PER_SECOND
 
 
@@ -31,12 +35,18 @@ class McapFile(Transport):
         self._is_folder = self._path.is_dir() or not self._path.suffix or os.fspath(path).endswith(("/", os.sep))
         self._overwrite = overwrite and not self._is_folder
         self._files: _SessionFiles | None = None
+        self._draining: list[_SessionFiles] = []
+        """Sessions that have closed while their disk was slow."""
 
     def check(self) -> None:
         path = self._path
         if not self._is_folder and path.suffix.lower() != SUFFIX:
             raise OutputError(f"cannot write {path}: a recording's name ends in {SUFFIX}")
         with Faults(path):
+            if not self._is_folder and part_path(path, 2).exists():
+                raise OutputError(
+                    f"{part_path(path, 2)} is part of an earlier recording: move its parts, or choose another name"
+                )
             if not self._is_folder and path.exists():
                 refuse_existing(path, self._overwrite)
                 path.open("ab").close()
@@ -66,7 +76,9 @@ class McapFile(Transport):
 
     @property
     def queued_bytes(self) -> int:
-        return sum(part.queued_bytes for part in self._open.unfinished)
+        if self._draining:
+            self._draining = [files for files in self._draining if not files.has_ended()]
+        return sum(part.queued_bytes for files in (*self._draining, self._open) for part in files.unfinished)
 
     @property
     def written_bytes(self) -> int:
@@ -82,8 +94,24 @@ class McapFile(Transport):
     def split_if_ready(self, time_ns: int) -> str | None:
         return str(self._open.current.path) if self._open.split_if_ready(time_ns) else None
 
+    def begin_close(self) -> None:
+        self._open.begin_close()
+
     def close(self) -> int | None:
-        return self._files.close() if self._files else None
+        files = self._files
+        if files is None:
+            return None
+        files.begin_close()
+        if not files.session.is_real_time:
+            return files.wait()
+        if not all(part.close_within(_PATIENCE_MS) for part in files.unfinished):
+            self._draining.append(files)
+        return None
+
+    def finish(self) -> int | None:
+        draining, self._draining = self._draining, []
+        left = [count for files in draining if (count := files.wait()) is not None]
+        return sum(left) if left else None
 
 
 class _SessionFiles:
@@ -93,7 +121,7 @@ class _SessionFiles:
         self.current = first
         self.unfinished = [first]
         self.is_split_asked = False
-        self._session = session
+        self.session = session
         self._first_path = first.path
         self._part_count = 1
         self._finished_bytes = 0
@@ -111,13 +139,13 @@ class _SessionFiles:
             self._finished_bytes += self.unfinished.pop(0).written_bytes
         if self._next is None and self._is_split_due(time_ns):
             self._next = self._open_next()
-        if self._next is None or (self._session.is_real_time and not self._next.done()):
+        if self._next is None or (self.session.is_real_time and not self._next.done()):
             return False
         opening, self._next, self.is_split_asked = self._next, None, False
         try:
             part = opening.result()
         except OutputError as error:
-            self._session.journal.warn(f"{error}; going on in {self.current.path}")
+            self.session.journal.warn(f"{error}; going on in {self.current.path}")
             self._no_split_before_ns = time_ns + _RETRY_SPLIT_NS
             return False
         self.current.close_within(0)
@@ -127,7 +155,7 @@ class _SessionFiles:
         return True
 
     def _is_split_due(self, time_ns: int) -> bool:
-        megabytes, minutes = self._session.settings.split_megabytes, self._session.settings.split_minutes
+        megabytes, minutes = self.session.settings.split_megabytes, self.session.settings.split_minutes
         is_large = megabytes > 0 and self.current.expected_bytes >= megabytes * 1e6
         is_long = minutes > 0 and time_ns - self._started_ns >= round(minutes * 60 * NS_PER_SECOND)
         may_split = self.current.has_frames and time_ns >= self._no_split_before_ns
@@ -138,7 +166,7 @@ class _SessionFiles:
 
         def open_part() -> None:
             try:
-                opening.set_result(Part(part_path(self._first_path, self._part_count + 1), self._session))
+                opening.set_result(Part(part_path(self._first_path, self._part_count + 1), self.session))
             except Exception as error:
                 opening.set_exception(error)
 
@@ -146,15 +174,31 @@ class _SessionFiles:
         threading.Thread(target=open_part, name="heat-next-file", daemon=True).start()
         return opening
 
-    def close(self) -> int | None:
+    def begin_close(self) -> None:
         if self._done_watching:
             self._done_watching.set()
         self.current.close_within(0)
         self._discard_next()
-        while not all(part.close_within(WAIT_MS) for part in self.unfinished):
-            if self._session.is_overdue():
+
+    def wait(self) -> int | None:
+        """Until all is written, or else until it is overdue, in which case it says how many frames are left."""
+        for waited_ms in itertools.count(0, WAIT_MS):
+            if all(part.close_within(WAIT_MS) for part in self.unfinished):
+                break
+            if self.session.is_overdue():
                 return sum(part.queued_count for part in self.unfinished)
+            if waited_ms == _SILENT_WAIT_MS:
+                self.session.journal.inform(f"waiting for {self.current.path} to be written")
         return None
+
+    def has_ended(self) -> bool:
+        """For a session that has closed. A failure is counted, as it is not the present session's."""
+        try:
+            return all(part.close_within(0) for part in self.unfinished)
+        except OutputError as error:
+            self.session.journal.warn(str(error))
+            self.session.journal.lose("earlier files that failed as they closed")
+            return True
 
     def _discard_next(self) -> None:
         opening, self._next = self._next, None
