@@ -51,7 +51,8 @@ from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
 from heat_engine.sources.mace import MaceSource
 from heat_engine.sources.synthetic import SyntheticSource
-from heat_engine.stations import Merged, merge
+from heat_engine.stations import Merged, collect, merge
+from heat_engine.transports.kafka import forward
 
 __all__ = [
     "Clock",
@@ -95,8 +96,10 @@ __all__ = [
     "UsageError",
     "VirtualClock",
     "check",
+    "collect",
     "entity_id",
     "export",
+    "forward",
     "merge",
     "open",
     "output",

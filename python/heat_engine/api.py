@@ -10,6 +10,7 @@ from heat_engine.sources.dis import DisSource
 from heat_engine.sources.mace import MaceSource
 from heat_engine.sources.simconnect import SimConnectSource
 from heat_engine.transports import McapFile
+from heat_engine.transports.kafka import KafkaOutput
 
 
 def _mace(address: str, settings: Settings) -> Source:
@@ -36,10 +37,12 @@ def source(address: str | PathLike[str], settings: Settings | None = None) -> So
     return _SOURCES[scheme](address, settings or Settings())
 
 
-def output(address: str | PathLike[str], *, overwrite: bool = False) -> Transport:
-    """The output that `heat record -o` would take for `address`."""
+def output(address: str | PathLike[str], *, overwrite: bool = False, settings: Settings | None = None) -> Transport:
+    """The output that `heat record -o` would take for `address`. With `settings`, a fault in them shows at once."""
+    if _scheme(fspath(address)) == "kafka":
+        return KafkaOutput(fspath(address), settings)
     if _scheme(fspath(address)):
-        raise UsageError(f"cannot record to {address}: an output is a file or a folder")
+        raise UsageError(f"cannot record to {address}: an output is a file, a folder or kafka://HOST:PORT/TOPIC")
     return McapFile(address, overwrite=overwrite)
 
 

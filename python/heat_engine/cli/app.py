@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from heat_engine.cli import check, debrief, inspect, mace, merge, record, recover
+from heat_engine.cli import check, collect, debrief, inspect, mace, merge, record, recover
 from heat_engine.cli.console import ExitStatus, say, show_log
 from heat_engine.errors import HeatError, UsageError
 
@@ -24,6 +24,8 @@ app.command()(recover.recover)
 app.command()(inspect.info)
 app.command()(inspect.dump)
 app.command()(merge.merge)
+app.command()(collect.collect)
+app.command()(collect.forward)
 app.add_typer(mace.app, name="mace")
 app.command()(debrief.export)
 app.command()(debrief.report)

@@ -7,13 +7,14 @@ from typing import Any, Self
 from heat_engine.settings.base import read_toml
 from heat_engine.settings.dis import DisSettings
 from heat_engine.settings.general import Compression, GeneralSettings, PlatformStateMode
+from heat_engine.settings.kafka import KafkaSettings
 from heat_engine.settings.mace import MaceSettings
 from heat_engine.settings.simconnect import SimConnectSettings
 
 __all__ = ["Compression", "PlatformStateMode", "Settings"]
 
 
-class Settings(GeneralSettings, DisSettings, MaceSettings, SimConnectSettings):
+class Settings(GeneralSettings, DisSettings, KafkaSettings, MaceSettings, SimConnectSettings):
     """How to capture. Names and choices match whatever their case and underscores, and a bad one raises UsageError."""
 
     @classmethod

@@ -1,5 +1,6 @@
 """Joins what several stations recorded into one file."""
 
+from heat_engine.stations.collecting import collect
 from heat_engine.stations.merging import Merged, merge
 
-__all__ = ["Merged", "merge"]
+__all__ = ["Merged", "collect", "merge"]

@@ -6,7 +6,7 @@ import math
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from heat_engine.recording.file import START, RecordingFile, StoredFrame
 from heat_engine.stations.sessions import JoinedSession, Track, read_tracks, separate_namesakes, set_clocks
 from heat_engine.stations.writer import StationsWriter, check_output
 from heat_engine.transports.naming import SUFFIX
-from heat_engine.transports.part import Faults
+from heat_engine.writing import staged
 
 log = logging.getLogger("heat_engine")
 
@@ -55,7 +55,7 @@ def merge(
     if unknown := sorted(offsets_ns.keys() - joining.clocks.keys()):
         raise UsageError(f"there is no station '{unknown[0]}' to offset: the stations are {', '.join(joining.clocks)}")
     joining.sessions[0].lose("files that could not be read", unreadable_count)
-    return joining.write(output)
+    return joining.write(output, overwrite=overwrite)
 
 
 def offsets_in_ns(offsets_seconds: Mapping[str, float] | None) -> dict[str, int]:
@@ -76,20 +76,13 @@ class Joining:
         self._frame_counts = dict.fromkeys(self.clocks, 0)
         self._duplicate_count = 0
 
-    def write(self, output: Path, records: Iterable[tuple[str, Mapping[str, str]]] = ()) -> Merged:
+    def write(self, output: Path, records: Iterable[tuple[str, Mapping[str, str]]] = (), *, overwrite: bool) -> Merged:
         """`output` appears whole or not at all, and may be one of the inputs."""
-        partial = output.with_name(f"{output.name}.{os.getpid()}.partial")
         descriptors = max((file.descriptors for file in self._files), key=len)
-        try:
-            with closing(StationsWriter(partial, descriptors)) as writer:
-                self._fill(writer)
-                for name, fields in records:
-                    writer.write_record(name, fields)
-            with Faults(output):
-                partial.replace(output)
-        finally:
-            with suppress(OSError):
-                partial.unlink()
+        with staged(output, overwrite=overwrite) as partial, closing(StationsWriter(partial, descriptors)) as writer:
+            self._fill(writer)
+            for name, fields in records:
+                writer.write_record(name, fields)
         return Merged(output, self._frame_counts, len(self.sessions), self._duplicate_count, self._losses())
 
     def _fill(self, writer: StationsWriter) -> None:

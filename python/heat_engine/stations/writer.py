@@ -1,16 +1,14 @@
 """Writes a recording of any number of stations from frames that are already encoded."""
 
 from collections.abc import Mapping
-from importlib.metadata import version
 from pathlib import Path
 
-from heat_engine import _native, file_format
+from heat_engine import file_format
 from heat_engine.errors import OutputError
 from heat_engine.recording.file import StoredFrame
-from heat_engine.schema import SimulationFrame
-from heat_engine.schema.reflection import descriptor_set
 from heat_engine.transports.naming import SUFFIX
-from heat_engine.transports.part import WAIT_MS, Faults
+from heat_engine.transports.part import WAIT_MS
+from heat_engine.writing import Faults, open_writer, refuse_existing
 
 _QUEUE_BYTES = 16 << 20
 
@@ -20,21 +18,17 @@ def check_output(path: Path, *, may_exist: bool) -> None:
         raise OutputError(f"cannot write {path}: the output is a file whose name ends in {SUFFIX}")
     if not path.parent.is_dir():
         raise OutputError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.exists() and not may_exist:
-        raise OutputError(f"{path} already exists: choose another name, or replace it with --force")
+    refuse_existing(path, may_exist)
 
 
 class StationsWriter:
     """Replaces what is at `path`. Writing waits for the disk."""
 
     def __init__(self, path: Path, descriptors: bytes = b"") -> None:
-        # Fields are only ever added, so the longest descriptors describe every frame.
-        descriptors = max(descriptors, descriptor_set(), key=len)
-        contents = (f"heat-engine {version('heat-engine')}", SimulationFrame.DESCRIPTOR.full_name, descriptors)
         self._faults = Faults(path)
         self._frame_channels: dict[str, int] = {}
         with self._faults:
-            self._writer = _native.Writer(path, contents, True, "zstd", None)
+            self._writer = open_writer(path, descriptors=descriptors)
 
     def add_station(self, station: str, clock_offset_ns: int = 0) -> None:
         first = self._frame_channels[station] = 2 * len(self._frame_channels)

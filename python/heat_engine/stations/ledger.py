@@ -1,0 +1,185 @@
+"""What has come from each capture session: parts are joined, repeats dropped and gaps known. No I/O."""
+
+import bisect
+import json
+from dataclasses import asdict, dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from google.protobuf.message import DecodeError
+
+from heat_engine import file_format, schema
+from heat_engine.recording.file import TIME_LIMIT_NS
+from heat_engine.transports.kafka.packets import END_RECORD
+
+Ranges = list[list[int]]
+"""Numbers, as the first and the last of each run, ascending."""
+
+_STREAMS = (schema.DATA_STREAM_FRAMES, schema.DATA_STREAM_KEYFRAMES, schema.DATA_STREAM_NOTES)
+_REPEATED = (file_format.HEADER_RECORD, file_format.COUNTERS_RECORD)
+
+
+def _holds(ranges: Ranges, number: int) -> bool:
+    place = bisect.bisect_right(ranges, number, key=lambda run: run[0])
+    return place > 0 and number <= ranges[place - 1][1]
+
+
+def _add(ranges: Ranges, number: int) -> None:
+    place = bisect.bisect_right(ranges, number, key=lambda run: run[0])
+    ranges.insert(place, [number, number])
+    for left in (place, place - 1):
+        if 0 <= left < len(ranges) - 1 and ranges[left][1] + 1 == ranges[left + 1][0]:
+            ranges[left][1] = ranges.pop(left + 1)[1]
+
+
+def _missing(ranges: Ranges, first: int, last: int) -> Ranges:
+    bounds = [[0, first - 1], *(run for run in ranges if run[1] >= first), [last + 1, 0]]
+    return [[a[1] + 1, b[0] - 1] for a, b in pairwise(bounds) if a[1] + 1 < b[0]]
+
+
+def count_of(ranges: Ranges) -> int:
+    return sum(last - first + 1 for first, last in ranges)
+
+
+@dataclass
+class Progress:
+    """Of one session. A topic that gains partitions delivers out of order, so it is not just the highest number."""
+
+    station: str
+    first_ns: int
+    last_ns: int
+    frames: Ranges = field(default_factory=list)
+    keyframes: Ranges = field(default_factory=list)
+    notes: Ranges = field(default_factory=list)
+    frame_count: int = 0
+    """How many the station is known to have made."""
+    first_frame: int = 1
+    first_note: int = 1
+    """Where what was asked for begins. A late joiner has 0 for each, until the first comes."""
+    has_ended: bool = False
+
+    def received(self, stream: schema.DataStream) -> Ranges:
+        return (self.frames, self.keyframes, self.notes)[_STREAMS.index(stream)]
+
+    def missing_frames(self) -> Ranges:
+        return _missing(self.frames, self.first_frame, self.frame_count)
+
+    def missing_notes(self) -> Ranges:
+        return _missing(self.notes, self.first_note, self.notes[-1][1]) if self.notes and self.first_note else []
+
+
+class Arrival(NamedTuple):
+    packet: schema.DataPacket
+    """Its last part."""
+    data: bytes
+    fields: dict[str, str]
+    """Of a note."""
+    skipped: int
+    """How many frames just before it have not come."""
+
+
+@dataclass
+class _Assembly:
+    first_offset: int
+    parts: dict[int, bytes] = field(default_factory=dict)
+
+
+class Ledger:
+    def __init__(self, saved: dict[str, Any] | None = None, *, is_late: bool = False) -> None:
+        """`is_late`: collecting began amid the topic, so the beginnings of sessions under way are not wanted."""
+        self.is_late: bool = saved["is_late"] if saved else is_late
+        self.sessions = {key: Progress(**value) for key, value in saved["sessions"].items()} if saved else {}
+        self.duplicate_count = 0
+        self.foreign_count = 0
+        self._assemblies: dict[tuple[int, str], dict[tuple[int, int], _Assembly]] = {}
+        """By partition and session, and then by stream and sequence."""
+
+    def saved(self) -> dict[str, Any]:
+        return {"is_late": self.is_late, "sessions": {key: asdict(value) for key, value in self.sessions.items()}}
+
+    def resume_offsets(self, next_offsets: dict[int, int]) -> dict[int, int]:
+        """Parts of a payload that is not whole yet are not kept, so they must be read again."""
+        offsets = dict(next_offsets)
+        for (partition, _), assemblies in self._assemblies.items():
+            for assembly in assemblies.values():
+                offsets[partition] = min(offsets.get(partition, assembly.first_offset), assembly.first_offset)
+        return offsets
+
+    def take(self, partition: int, offset: int, value: bytes) -> Arrival | None:
+        """Gives the payload that this message completes, unless it has come before."""
+        if (packet := _parse(value)) is None:
+            self.foreign_count += 1
+            return None
+        progress = self.sessions.get(packet.capture_session_id)
+        if progress and _holds(progress.received(packet.stream), packet.sequence):
+            self.duplicate_count += packet.stream == schema.DATA_STREAM_FRAMES and packet.part == 0
+            return None
+        assemblies = self._assemblies.setdefault((partition, packet.capture_session_id), {})
+        parts = assemblies.setdefault((packet.stream, packet.sequence), _Assembly(offset)).parts
+        parts[packet.part] = packet.payload
+        if len(parts) < packet.part_count:
+            return None
+        assemblies.clear()  # A session sends in order, so any other that is incomplete here will stay so.
+        data = b"".join(parts[part] for part in sorted(parts))
+        try:
+            fields = _fields(packet, data)
+        except (ValueError, RecursionError):
+            self.foreign_count += 1
+            return None
+        return Arrival(packet, data, fields, self._enter(packet, fields))
+
+    def is_cut(self, progress: Progress) -> bool:
+        """It never ended, and its station has begun another since."""
+        others = (other for other in self.sessions.values() if other.station == progress.station)
+        return not progress.has_ended and any(other.first_ns > progress.last_ns for other in others)
+
+    def losses(self, progress: Progress) -> dict[str, int]:
+        return {
+            "frames that did not reach the collector": count_of(progress.missing_frames()),
+            "notes that did not reach the collector": count_of(progress.missing_notes()),
+            "sessions whose end did not reach the collector": int(self.is_cut(progress)),
+        }
+
+    def _enter(self, packet: schema.DataPacket, fields: dict[str, str]) -> int:
+        time_ns, sequence = packet.capture_time, packet.sequence
+        if (progress := self.sessions.get(packet.capture_session_id)) is None:
+            progress = self.sessions[packet.capture_session_id] = Progress(packet.station, time_ns, time_ns)
+            if self.is_late:
+                progress.first_frame, progress.first_note = 0, 0
+        progress.first_ns, progress.last_ns = min(progress.first_ns, time_ns), max(progress.last_ns, time_ns)
+        is_frame, is_note = packet.stream == schema.DATA_STREAM_FRAMES, packet.stream == schema.DATA_STREAM_NOTES
+        _add(progress.received(packet.stream), sequence)
+        if is_note:
+            if not progress.first_note and packet.name not in _REPEATED:
+                progress.first_note = sequence
+            if packet.name != END_RECORD:
+                return 0
+            progress.has_ended, sequence = True, int(fields["frame_count"])
+        made_before = sequence - is_frame
+        if not progress.first_frame:
+            progress.first_frame, progress.frame_count = made_before + 1, made_before
+        skipped = max(0, made_before - progress.frame_count)
+        progress.frame_count = max(progress.frame_count, sequence)
+        return skipped
+
+
+def _parse(value: bytes) -> schema.DataPacket | None:
+    try:
+        packet = schema.DataPacket.FromString(value)
+    except DecodeError:
+        return None
+    is_named = packet.station and packet.capture_session_id and packet.stream in _STREAMS
+    is_sound = packet.part < packet.part_count and 0 <= packet.capture_time < TIME_LIMIT_NS and not packet.compression
+    return packet if is_named and is_sound else None
+
+
+def _fields(packet: schema.DataPacket, data: bytes) -> dict[str, str]:
+    if packet.stream != schema.DATA_STREAM_NOTES:
+        return {}
+    fields = json.loads(data)
+    if not isinstance(fields, dict) or not all(isinstance(value, str) for value in fields.values()):
+        raise ValueError
+    json.dumps(fields, ensure_ascii=False).encode()  # JSON can hold what is not valid text, and a file cannot.
+    if packet.name == END_RECORD:
+        int(fields.get("frame_count", ""))
+    return fields

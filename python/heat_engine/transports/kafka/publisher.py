@@ -1,0 +1,230 @@
+"""The thread between the ticks and the broker. It outlives a capture session until all has been sent."""
+
+import atexit
+import logging
+import threading
+import time
+from collections import deque
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rich.filesize import decimal
+
+from heat_engine import schema
+from heat_engine.capture import SessionInfo
+from heat_engine.errors import OutputError
+from heat_engine.transports.kafka.client import Clients, Topic
+from heat_engine.transports.kafka.packets import Packer, Payload
+from heat_engine.transports.kafka.sender import Sender
+from heat_engine.transports.kafka.spool import Spool
+
+log = logging.getLogger("heat_engine")
+
+_BUSY_TURN_SECONDS = 0.003
+_IDLE_TURN_SECONDS = 0.05
+_GRACE_SECONDS = 2
+"""Past the deadline, for writing what is left to the spool."""
+
+
+class Item(NamedTuple):
+    packer: Packer
+    payload: Payload
+    size_bytes: int = 0
+    event_count: int = 0
+
+
+@dataclass
+class Gap:
+    """Once a frame has been dropped the later ones are too, until a keyframe has got through."""
+
+    is_open: bool = False
+
+    def lets_through(self, item: Item) -> bool:
+        return not self.is_open or item.payload.stream != schema.DATA_STREAM_FRAMES
+
+    def note(self, item: Item, *, is_taken: bool) -> None:
+        if item.payload.stream == schema.DATA_STREAM_FRAMES and not is_taken:
+            self.is_open = True
+        elif item.payload.stream == schema.DATA_STREAM_KEYFRAMES and is_taken:
+            self.is_open = False
+
+
+class Publisher:
+    def __init__(self, topic: Topic, session: SessionInfo) -> None:
+        self.session = session
+        self.is_flushing = False
+        """Nothing is to wait in the inbox: what the broker has no room for goes to the spool."""
+        self.is_held_up = False
+        """The broker is not taking messages, so nobody should wait for it."""
+        self.is_done = True
+        self.unsaved_frame_count = 0
+        self._topic = topic
+        self._sender = Sender(topic, Clients(topic, session.settings.kafka), self._warn)
+        self._inbox: deque[Item] = deque()
+        self._put_bytes = self._taken_bytes = 0  # Each has one thread that writes it.
+        self._put_gap, self._taken_gap = Gap(), Gap()
+        self._wake = threading.Event()
+        self._is_away = False
+        self._end_seconds: float | None = None
+        self._failure: Exception | None = None
+        self._lock = threading.Lock()
+        self._is_between_sessions = self._has_retired = False
+        _running.add(self)
+        self._thread = threading.Thread(target=self._run, name="heat-kafka", daemon=True)
+        self._thread.start()
+
+    @property
+    def queued_bytes(self) -> int:
+        return self._put_bytes - self._taken_bytes
+
+    @property
+    def queued_frame_count(self) -> int:
+        return sum(item.payload.stream == schema.DATA_STREAM_FRAMES for item in self._inbox.copy())
+
+    @property
+    def is_inbox_empty(self) -> bool:
+        return not self._inbox
+
+    def check(self) -> None:
+        if self._failure:
+            raise OutputError(f"cannot publish to {self._topic}: {self._failure}") from self._failure
+
+    def put(self, item: Item) -> None:
+        self.check()
+        is_full = self.session.is_real_time and self.queued_bytes >= self._limit_bytes and item.size_bytes > 0
+        is_taken = self._put_gap.lets_through(item) and not is_full
+        self._put_gap.note(item, is_taken=is_taken)
+        if not is_taken:
+            self._count_dropped(item)
+            return
+        self._put_bytes += item.size_bytes
+        self._inbox.append(item)
+        self._wake.set()
+
+    def end_session(self) -> None:
+        self._is_between_sessions = True
+        self._wake.set()
+
+    def go_on_with(self, session: SessionInfo) -> bool:
+        """Says whether it is still there to take another session."""
+        with self._lock:
+            self.session, self.is_flushing, self._is_between_sessions = session, False, False
+            return not self._has_retired
+
+    def finish(self) -> None:
+        """Sends on while the broker takes it and there is time, and leaves the rest in the spool."""
+        seconds = self.session.settings.shutdown_seconds if self.session.is_real_time else float("inf")
+        self._end_seconds, self.is_flushing = time.monotonic() + seconds, True
+        self._wake.set()
+        while self._thread.is_alive() and not self._is_overdue:
+            self._thread.join(_IDLE_TURN_SECONDS)
+        self._thread.join(_GRACE_SECONDS)
+
+    @property
+    def _limit_bytes(self) -> int:
+        return self.session.settings.queue_megabytes << 20
+
+    @property
+    def _is_overdue(self) -> bool:
+        return self._end_seconds is not None and (time.monotonic() > self._end_seconds or self.session.is_overdue())
+
+    def _run(self) -> None:
+        sender = self._sender
+        try:
+            self._open_spool()
+            while self._turn():
+                if not self._inbox or self._should_hold_back():
+                    is_quiet = sender.is_done or sender.is_away
+                    self._wake.wait(_IDLE_TURN_SECONDS if is_quiet else _BUSY_TURN_SECONDS)
+                    self._wake.clear()
+            sender.save()
+            self._tell_what_is_left()
+        except Exception as error:
+            self._failure = error
+        finally:
+            self._has_retired = True
+            sender.close()
+            _running.discard(self)
+
+    def _turn(self) -> bool:
+        """Says whether to go on."""
+        sender, is_ending = self._sender, self._end_seconds is not None
+        item = self._inbox[0] if self._inbox and not self._should_hold_back() else None
+        if item:
+            self._take(item)
+        sender.turn()
+        self.is_held_up, self.is_done = sender.is_stalled, sender.is_done
+        self.unsaved_frame_count = sender.unsaved_frame_count if self.is_flushing and self.is_held_up else 0
+        if item:  # Only now, so that whoever sees an empty inbox also sees what became of it.
+            self._taken_bytes += self._inbox.popleft().size_bytes
+        self._tell_of_outage()
+        with self._lock:
+            is_idle = self._is_between_sessions and sender.is_done
+            gives_up = is_ending and (sender.is_done or sender.is_away or self._is_overdue)
+            self._has_retired = not self._inbox and (is_idle or gives_up)
+            if self._has_retired and is_idle and sender.spool:
+                sender.spool.close()  # The next session may want it at once.
+        return not self._has_retired
+
+    def _should_hold_back(self) -> bool:
+        """A burst waits in memory for a broker that is at work, and so does all of a source that can wait."""
+        may_wait = not self.session.is_real_time or self.queued_bytes < self._limit_bytes // 4
+        return may_wait and self._sender.is_busy and not self.is_flushing
+
+    def _take(self, item: Item) -> None:
+        is_let_through = self._taken_gap.lets_through(item)
+        is_taken = is_let_through and self._sender.offer(item.packer.pack(item.payload))
+        self._taken_gap.note(item, is_taken=is_taken)
+        if is_let_through and not is_taken:
+            reason = self._sender.spool.refusal if self._sender.spool else "there is no spool"
+            self._warn(f"frames for {self._topic} are being dropped: {reason}")
+        if not is_taken:
+            self._count_dropped(item)
+
+    def _count_dropped(self, item: Item) -> None:
+        if item.payload.stream == schema.DATA_STREAM_FRAMES:
+            self.session.journal.lose(f"frames dropped before {self._topic}")
+            self.session.journal.lose(f"events dropped before {self._topic}", item.event_count)
+
+    def _open_spool(self) -> None:
+        if self.session.settings.kafka_spool_megabytes:
+            try:
+                self._sender.spool = spool = Spool.of_station(self._topic, self.session.settings)
+            except (OSError, RuntimeError) as error:  # The second is a home folder that is not known.
+                self._warn(f"there is no spool for {self._topic}: {error}")
+                return
+            if not spool.is_empty:
+                log.info("%s from an earlier run go to %s first", decimal(spool.size_bytes), self._topic)
+
+    def _tell_of_outage(self) -> None:
+        was_away, self._is_away = self._is_away, self._sender.is_away
+        if self._is_away and not was_away:
+            text = f"{self._topic} is away, and frames wait for it: {self._sender.trouble or 'it does not answer'}"
+            log.warning(text)
+            self.session.journal.note("warning", text)
+        elif was_away and not self._is_away:
+            log.info("%s is back", self._topic)
+
+    def _tell_what_is_left(self) -> None:
+        spool = self._sender.spool
+        if spool and spool.damaged_bytes:
+            log.warning("%s of the spool were cut or damaged, and were not sent", decimal(spool.damaged_bytes))
+        if spool and not spool.is_empty:
+            log.warning(
+                "%s wait in %s: the next recording to %s sends them, and so does heat forward",
+                *(decimal(spool.size_bytes), spool.folder, self._topic),
+            )
+        if frame_count := self._sender.unsaved_frame_count:
+            log.error("%d frames did not reach %s, and the spool had no room for them", frame_count, self._topic)
+
+    def _warn(self, text: str) -> None:
+        self.session.journal.warn(text)
+
+
+_running: set[Publisher] = set()
+
+
+@atexit.register
+def _finish_all() -> None:
+    for publisher in _running.copy():
+        publisher.finish()
