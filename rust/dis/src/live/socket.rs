@@ -77,7 +77,23 @@ fn find<'a>(wanted: &str, interfaces: &'a [Interface]) -> Result<&'a Interface, 
 
 /// Linux grants what it can. Other systems refuse a size that is too large.
 fn raise_receive_buffer(socket: &Socket) {
+    #[cfg(target_os = "linux")]
+    if raise_privileged_buffer(socket) {
+        return;
+    }
     (0..8).any(|halvings| socket.set_recv_buffer_size(WANTED_BUFFER_BYTES >> halvings).is_ok());
+}
+
+/// `net.core.rmem_max` does not bind a process that has `CAP_NET_ADMIN`, if it asks in this way.
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "socket2 does not wrap SO_RCVBUFFORCE")]
+fn raise_privileged_buffer(socket: &Socket) -> bool {
+    use std::os::fd::AsRawFd;
+
+    let size_bytes = WANTED_BUFFER_BYTES as libc::c_int;
+    let (value, length) = ((&raw const size_bytes).cast(), size_of_val(&size_bytes) as libc::socklen_t);
+    // SAFETY: the descriptor is open, and `value` points to `length` bytes that outlive the call.
+    unsafe { libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_RCVBUFFORCE, value, length) == 0 }
 }
 
 /// Windows binds only to its own addresses, and gives such a socket the broadcasts that reach that interface.
