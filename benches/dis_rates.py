@@ -104,8 +104,3 @@ def measure(tiny: bool) -> dict[str, float]:
         ratio, rate = against_opendis(*size, in_order=in_order)
         figures |= {f"dis_capture_vs_opendis_{name}": ratio, f"dis_capture_pdus_per_second_{name}": rate}
     return figures | (live(500, 0.5) if tiny else live(50_000, 20))
-
-
-if __name__ == "__main__":
-    for name, figure in measure(tiny="--tiny" in sys.argv).items():
-        print(f"{name:<44}{figure:>14,.1f}")

@@ -48,8 +48,3 @@ def _round(broker: Broker, folder: Path, entity_count: int, exercise_seconds: fl
         "broker_bytes_per_update": sum(path.stat().st_size for path in logs) / updates,
         "file_bytes_per_update": merged.path.stat().st_size / updates,
     }
-
-
-if __name__ == "__main__":
-    for name, value in measure(tiny=False).items():
-        print(f"{name}: {value:,.1f}")

@@ -34,8 +34,3 @@ def measure(tiny: bool) -> dict[str, float]:
         "mace_plugin_throwing_ms": statistics.median(throwing_ms),
         "mace_pictures_per_second": pictures_per_second,
     }
-
-
-if __name__ == "__main__":
-    for name, value in measure(tiny=False).items():
-        print(f"{name:<26}{value:8.2f}")

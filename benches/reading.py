@@ -89,8 +89,3 @@ def measure(tiny: bool) -> dict[str, float]:
         "parquet_bytes_per_entity_tick": parquet_bytes / updates,
         "parquet_export_ns_per_entity_tick": export_ns / updates,
     }
-
-
-if __name__ == "__main__":
-    for figure, value in measure(tiny=False).items():
-        print(f"{figure}: {value:,.1f}")

@@ -29,12 +29,7 @@ def measure(tiny: bool) -> dict[str, float]:
         [session] = recorder.run(duration_seconds=2 if tiny else 15).sessions
         share = (time.process_time() - started_cpu_seconds) / (time.perf_counter() - started_seconds)
     return {
-        "percent_of_one_core": 100 * share,
-        "frames_per_second": session.frame_count / session.duration_seconds,
-        "written_bytes_per_second": session.written_bytes / session.duration_seconds,
+        "simconnect_percent_of_one_core": 100 * share,
+        "simconnect_frames_per_second": session.frame_count / session.duration_seconds,
+        "simconnect_written_bytes_per_second": session.written_bytes / session.duration_seconds,
     }
-
-
-if __name__ == "__main__":
-    for name, value in measure(tiny=False).items():
-        print(f"{name}: {value:,.1f}")

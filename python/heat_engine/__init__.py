@@ -9,6 +9,7 @@ from heat_engine.capture import (
     Journal,
     MissionState,
     Recorder,
+    SessionInfo,
     SessionState,
     Source,
     Status,
@@ -50,6 +51,7 @@ from heat_engine.recording import (
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
 from heat_engine.sources.mace import MaceSource
+from heat_engine.sources.simconnect import SimConnectSource
 from heat_engine.sources.synthetic import SyntheticSource
 from heat_engine.stations import Merged, collect, merge
 from heat_engine.transports.kafka import forward
@@ -81,8 +83,10 @@ __all__ = [
     "RecordingError",
     "RecordingInfo",
     "Session",
+    "SessionInfo",
     "SessionState",
     "Settings",
+    "SimConnectSource",
     "Snapshot",
     "Source",
     "SourceError",

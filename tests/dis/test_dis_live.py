@@ -13,7 +13,8 @@ import pytest
 from tests.dis import pdus
 from tests.dis.captures import Recorded, datagrams, id_of
 from tests.dis.listening import finish, listening, send
-from tests.support import heat, program, shared
+from tests.support import heat, program, shared, wait_for_line
+from tests.support.command import interrupt
 
 ANY_PORT = "dis://127.0.0.1:0"
 
@@ -62,6 +63,21 @@ def test_the_first_exercise_to_show_an_entity_is_recorded_with_what_came_before(
     assert "radio" in recorded.last(1)
     assert [shooter for _, shooter, _ in recorded.stored.pairs()] == [id_of(1)]
     assert recorded.counts["PDUs of exercise 1, skipped"] == 3
+
+
+def test_silence_is_warned_of_and_stored_as_an_outage(output):
+    with listening(ANY_PORT, output, "--set", "DisSilenceSeconds=0.3", seconds=60) as (process, port):
+        wait_for_line(process, "heard yet")
+        for said in ("fallen silent", "ended after"):
+            send(port, pdus.state(1))
+            wait_for_line(process, said)
+        interrupt(process)
+        finish(process)
+    stored = Recorded(output).stored
+    began, ended = [note for note in stored.named("heat.note") if note["kind"] == "outage"][:2]
+    assert began["text"] == "began: the DIS exercise has fallen silent"
+    assert int(ended["time_ns"]) - int(began["time_ns"]) >= 0.3e9
+    assert not any(frame.removed_entity_ids for frame in stored.frames)
 
 
 def test_a_named_exercise_is_recorded_whoever_comes_first(output):

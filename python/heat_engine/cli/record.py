@@ -41,7 +41,10 @@ _THREAD_SWITCH_SECONDS = 0.0002
 def record(
     source: SourceArgument,
     output: Annotated[
-        list[str], typer.Option("-o", "--output", metavar="OUT", help="FILE.mcap or a folder. May repeat.")
+        list[str],
+        typer.Option(
+            "-o", "--output", metavar="OUT", help="FILE.mcap, a folder or kafka://HOST:PORT/TOPIC. May repeat."
+        ),
     ],
     duration: Annotated[
         float | None, typer.Option(metavar="S", callback=positive_seconds, help="Stop after so many seconds.")
@@ -58,7 +61,7 @@ def record(
     settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
     if len({os.path.normcase(os.path.realpath(address)) for address in output}) < len(output):
         raise UsageError("the same output is given twice")
-    outputs = [api.output(address, overwrite=force) for address in output]
+    outputs = [api.output(address, overwrite=force, settings=settings) for address in output]
     opened = api.source(source, settings)
     return _run(Recorder(opened, outputs, settings, core=core.value), duration, debugged=opened if debug else None)
 
@@ -80,7 +83,7 @@ def demo(
     """Record a synthetic exercise through the real pipeline."""
     settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
     source = SyntheticSource(entities, settings, real_time=realtime)
-    file = api.output(output or _DEMO_FILE, overwrite=force or output is None)
+    file = api.output(output or _DEMO_FILE, overwrite=force or output is None, settings=settings)
     return _run(Recorder(source, [file], settings, core=core.value), seconds)
 
 
@@ -103,9 +106,7 @@ def _run(recorder: Recorder, duration_seconds: float | None, debugged: Source | 
         if not recorder.clock.is_real_time:
             recorder.start()  # A file is over before anyone could.
         else:
-            say(
-                f"AutoStartTransport is off: {'press s to start' if keyboard.is_there() else 'there is no console'}"
-            )
+            say(f"AutoStartTransport is off: {'press s to start' if keyboard.is_there() else 'there is no console'}")
     with running(recorder, debugged):
         summary = recorder.run(duration_seconds=duration_seconds)
     for session in summary.sessions:

@@ -21,6 +21,9 @@ class DisSettings(SettingsGroup):
     dis_follow_start_stop: bool = False
     """Wait for a Start/Resume PDU, and pause or stop at a Stop/Freeze, if they are addressed to everyone."""
 
+    dis_silence_seconds: TimeoutSeconds = 12
+    """On a network, warn and note an outage after this long with no PDU of the exercise."""
+
     dis_entity_timeout_seconds: TimeoutSeconds = 12
     """How long an entity may be silent before it has left."""
 

@@ -6,8 +6,9 @@ import sys
 from urllib.parse import urlsplit
 
 from heat_engine import _native
-from heat_engine.capture import Journal, Status, SystemClock
+from heat_engine.capture import Journal, MissionState, Status, SystemClock
 from heat_engine.capture.clock import NS_PER_SECOND
+from heat_engine.capture.outages import Outages
 from heat_engine.errors import SourceError, UsageError
 from heat_engine.settings import Settings
 from heat_engine.sources.dis.feed import MISSION_STATES, Feed
@@ -23,6 +24,8 @@ class NetworkFeed(Feed):
         self.clock = SystemClock()
         self._named_exercise = settings.dis_exercise
         self._next_account_ns = 0
+        self._silence_ns = round(settings.dis_silence_seconds * NS_PER_SECOND)
+        self._heard_count = 0
         self._address = address
         self._host, self._port = _host_and_port(address)
         self._interface = settings.dis_interface or None
@@ -49,6 +52,7 @@ class NetworkFeed(Feed):
         if buffer_bytes < _SMALL_BUFFER_BYTES:
             remedy = " (raise the sysctl net.core.rmem_max)" if sys.platform == "linux" else ""
             journal.inform(f"the receive buffer has only {buffer_bytes:,} bytes, too few for a large exercise{remedy}")
+        self._journal, self._outages, self._heard_ns = journal, Outages(journal), self.clock.now_ns()
         return self._named_exercise
 
     def poll(self, traffic: _native.DisTraffic, report: Report, time_ns: int) -> Status:
@@ -60,7 +64,22 @@ class NetworkFeed(Feed):
         if time_ns >= self._next_account_ns:
             self._next_account_ns = time_ns + NS_PER_SECOND
             self.account(report)
-        return Status(MISSION_STATES[traffic.state])
+        state = MISSION_STATES[traffic.state]
+        self._watch(traffic, time_ns, is_expected=state is MissionState.RUNNING)
+        return Status(state)
+
+    def _watch(self, traffic: _native.DisTraffic, time_ns: int, *, is_expected: bool) -> None:
+        """Even an idle exercise sends heartbeats, so silence is a dead network or simulator."""
+        counts = traffic.pdus_by_exercise
+        count = sum(counts.values()) if traffic.exercise is None else counts.get(traffic.exercise, 0)
+        if count != self._heard_count or not is_expected:
+            self._heard_count, self._heard_ns = count, time_ns
+            self._outages.end(time_ns)
+        elif time_ns - self._heard_ns >= self._silence_ns:
+            if count:
+                self._outages.begin(self._heard_ns, "the DIS exercise has fallen silent")
+            else:
+                self._journal.warn(f"nothing of the exercise has been heard yet at {self._address}")
 
     def account(self, report: Report) -> None:
         report.announce_exercises()

@@ -8,6 +8,7 @@ from heat_engine.capture.clock import NS_PER_MS, NS_PER_SECOND
 from heat_engine.capture.mace import MaceRules
 from heat_engine.capture.mace.formats import COLLISION, DESIGNATOR
 from heat_engine.capture.mace.rules import Operator
+from heat_engine.capture.outages import Outages
 from heat_engine.engine import Snapshot, TickTime
 from heat_engine.settings import Settings
 from heat_engine.sources.mace import coverage
@@ -17,7 +18,6 @@ from heat_engine.sources.mace.hello import Translator
 from heat_engine.sources.mace.link import Arrival, Connection, Link
 from heat_engine.sources.mace.listener import Listener
 from heat_engine.sources.mace.mission import MissionClock
-from heat_engine.sources.mace.outages import Outages
 from heat_engine.sources.mace.pacing import Pacing
 from heat_engine.sources.mace.wire import Kind, Message
 
@@ -168,7 +168,7 @@ class MaceSource(Source):
             self._connect(arrival, now_ns)
         elif self._connection:
             self._connection = None
-            self._outages.begin(arrival.ending, now_ns)
+            self._outages.begin(now_ns, arrival.ending)
 
     def _receive(self, connection: Connection, message: Message, now_ns: int) -> None:
         self._feed.take_in(message, connection.clock_offset_ns + now_ns - self._polled_ns, now_ns)
@@ -208,9 +208,9 @@ class MaceSource(Source):
             self._progress = seconds, now_ns
         silent_ns = self._polled_ns - self._connection.heard_ns
         if silent_ns > self._silence_ns and self._link.peek() is None:
-            self._outages.begin("MACE has fallen silent", now_ns - silent_ns)
+            self._outages.begin(now_ns - silent_ns, "MACE has fallen silent")
         elif now_ns - self._progress[1] > self._silence_ns + 2 * self._interval_ns + _TICK_SLACK_NS:
-            self._outages.begin("MACE's mission is running, but its time stands still", self._progress[1])
+            self._outages.begin(self._progress[1], "MACE's mission is running, but its time stands still")
         else:
             self._outages.end(now_ns)
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from heat_engine.capture import Journal, MissionState, Source, Status
 from heat_engine.capture.clock import NS_PER_SECOND
+from heat_engine.capture.outages import Outages
 from heat_engine.engine import Snapshot, TickTime
 from heat_engine.errors import SourceError
 from heat_engine.settings import Settings
@@ -14,7 +15,6 @@ from heat_engine.sources.simconnect.addresses import local_addresses, names_no_p
 from heat_engine.sources.simconnect.client import Connected, Refused, Switched, Unavailable, Unreadable
 from heat_engine.sources.simconnect.flight import Flight, Hold, Sighting, simulation_rate
 from heat_engine.sources.simconnect.link import Dropped, Incompatible, Link, Report, Unreachable
-from heat_engine.sources.simconnect.outage import Outages
 from heat_engine.sources.simconnect.samples import Sample
 from heat_engine.sources.simconnect.transitions import Transitions
 from heat_engine.sources.simconnect.wire import Quit

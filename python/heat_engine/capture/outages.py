@@ -1,7 +1,7 @@
 """Tells the user and the recording when the simulator is lost, so that a dead source does not pass for an idle one."""
 
-from heat_engine.capture import Journal
 from heat_engine.capture.clock import NS_PER_SECOND
+from heat_engine.capture.journal import Journal
 
 
 class Outages:
@@ -22,10 +22,10 @@ class Outages:
         # The number makes each warning a new one.
         self._journal.warn(f"outage {self._count}: {reason}")
 
-    def end(self, time_ns: int, outcome: str) -> None:
+    def end(self, time_ns: int, outcome: str = "") -> None:
         if self._since_ns is None:
             return
-        text = f"ended after {(time_ns - self._since_ns) / NS_PER_SECOND:,.1f} s: {outcome}"
+        text = f"ended after {(time_ns - self._since_ns) / NS_PER_SECOND:,.1f} s{outcome and ': '}{outcome}"
         self._since_ns = None
         self._journal.note("outage", text, time_ns=time_ns)
         self._journal.inform(f"outage {self._count} {text}")

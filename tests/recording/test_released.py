@@ -1,0 +1,27 @@
+"""A recording of each format version, kept as it was made. Every release must read each of them whole."""
+
+from pathlib import Path
+
+import pytest
+
+import heat_engine
+from heat_engine import file_format
+from tests.support import read_stored, replay, serialized
+
+RELEASED = Path(__file__).parent / "released"
+
+
+@pytest.mark.parametrize("version", range(1, file_format.FORMAT_VERSION + 1))
+def test_it_reads_as_its_own_descriptors_say(version):
+    path = RELEASED / f"format-{version}.mcap"
+    stored, recording, info = read_stored(path), heat_engine.open(path), heat_engine.read_info(path)
+    frames = list(recording.frames())
+    assert [frame.SerializeToString() for frame in frames] == stored.frame_bytes
+    # A field whose number, name or type had changed would print differently.
+    assert [str(frame) for frame in frames] == [str(frame) for frame in stored.frames]
+    assert serialized(replay(next(recording.keyframes()), frames)) == serialized(
+        replay(stored.keyframes[0], stored.frames)
+    )
+    assert (info.format_version, info.fault, info.entities) == (version, None, len(stored.entity_ids))
+    assert info.events == stored.verbs
+    assert len(stored.verbs) == 13
