@@ -17,6 +17,7 @@ _BENCHMARKS = {
     "dis": "dis_rates:measure",
     "plug-in": "mace_plugin:measure",
     "simconnect": "simconnect:measure",
+    "kafka": "kafka:measure",
 }
 NAMES = list(_BENCHMARKS)
 

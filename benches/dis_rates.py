@@ -103,4 +103,5 @@ def measure(tiny: bool) -> dict[str, float]:
         size = (20, 1, 1) if tiny else (entity_count, seconds, 5)
         ratio, rate = against_opendis(*size, in_order=in_order)
         figures |= {f"dis_capture_vs_opendis_{name}": ratio, f"dis_capture_pdus_per_second_{name}": rate}
+    figures["dis_vs_opendis"] = figures.pop("dis_capture_vs_opendis_10k")
     return figures | (live(500, 0.5) if tiny else live(50_000, 20))

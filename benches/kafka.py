@@ -22,7 +22,7 @@ def measure(tiny: bool) -> dict[str, float]:
     entity_count, seconds, round_count = (100, 1, 1) if tiny else (10_000, 20, 3)
     with tempfile.TemporaryDirectory() as folder, running_broker(Path(folder), quick_start=tiny) as broker:
         rounds = [_round(broker, Path(folder), entity_count, seconds) for _ in range(1 + round_count)][1:]
-    return {name: median(figures[name] for figures in rounds) for name in rounds[0]}
+    return {f"kafka_{name}": median(figures[name] for figures in rounds) for name in rounds[0]}
 
 
 def _round(broker: Broker, folder: Path, entity_count: int, exercise_seconds: float) -> dict[str, float]:

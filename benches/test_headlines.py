@@ -9,15 +9,16 @@ from pathlib import Path
 import pytest
 
 from benches import catalogue
+from tests.stations import broker
 from tests.support import program
-
-_PROGRAMS = {"plug-in": "mono", "kafka": "java"}
 
 
 @pytest.mark.parametrize("name", catalogue.NAMES)
 def test_it_runs_at_a_tiny_size(tmp_path, name):
-    if name in _PROGRAMS:
-        program(_PROGRAMS[name])
+    if name == "plug-in":
+        program("mono")
+    if name == "kafka" and broker.MISSING:
+        pytest.skip(broker.MISSING)
     command = [sys.executable, "-m", "benches", "--tiny", "--only", name, "--json", tmp_path / "figures.json"]
     table = subprocess.run(command, cwd=Path(__file__).parents[1], check=True, stdout=subprocess.PIPE, text=True).stdout
     figures = json.loads((tmp_path / "figures.json").read_text())
