@@ -77,6 +77,8 @@ def main(command: str = "--help", *arguments: str) -> None:
     elif command == "test":
         set_up("dev,bench")
         run("cargo", "test", "--locked", "--workspace", "--exclude", "heat-binding", "--exclude", "prost-baseline")
+        # Hundreds of tests start the command, and some machines are set to keep no bytecode by themselves.
+        run("python", "-m", "compileall", "-q", "python")
         run("python", "-m", "pytest", "--benchmark-disable", *arguments)
     elif command == "lint":
         set_up("dev,bench")
