@@ -1,6 +1,4 @@
 import signal
-import subprocess
-import sys
 import threading
 
 import pytest
@@ -8,18 +6,36 @@ import pytest
 from heat_engine.cli.signals import console_handler
 from tests.support import read_stored, start_heat, wait_for_line
 
-IS_WINDOWS = sys.platform == "win32"
+# Its only frames are the first and the final one.
+SLOW_DEMO = ("demo", "--realtime", "--entities", 5, "--interval-ms", 3_600_000, "--seconds", 7200)
 
 
-@pytest.mark.parametrize("name", ["CTRL_BREAK_EVENT"] if IS_WINDOWS else ["SIGINT", "SIGTERM", "SIGHUP"])
+@pytest.mark.posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_publishes_the_final_frame_and_closes(tmp_path, name):
-    options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP} if IS_WINDOWS else {"preexec_fn": _hear_hangups}
-    arguments = ("demo", "--realtime", "--entities", 5, "--interval-ms", 3_600_000, "--seconds", 7200)
-    with start_heat(*arguments, "-o", tmp_path / "run.mcap", **options) as process:
+    with start_heat(*SLOW_DEMO, "-o", tmp_path / "run.mcap", preexec_fn=_hear_hangups) as process:
         wait_for_line(process, "recording to")
         process.send_signal(getattr(signal, name))
         assert process.wait(timeout=30) == 0
-    stored = read_stored(tmp_path / "run.mcap")
+    _assert_closed_with_a_final_frame(tmp_path / "run.mcap")
+
+
+@pytest.mark.windows_only
+@pytest.mark.parametrize("event", ["CTRL_C_EVENT", "CTRL_BREAK_EVENT", "CTRL_CLOSE_EVENT", "CTRL_SHUTDOWN_EVENT"])
+def test_a_console_event_publishes_the_final_frame_and_closes(tmp_path, event):
+    from tests.support.windows_console import ENDED_BY_THE_CONSOLE, deliver, let_children_hear_ctrl_c
+
+    let_children_hear_ctrl_c()
+    with start_heat(*SLOW_DEMO, "-o", tmp_path / "run.mcap") as process:
+        wait_for_line(process, "recording to")
+        deliver(process.pid, event)
+        is_key = event in ("CTRL_C_EVENT", "CTRL_BREAK_EVENT")
+        assert process.wait(timeout=60) in ([0] if is_key else [0, ENDED_BY_THE_CONSOLE])
+    _assert_closed_with_a_final_frame(tmp_path / "run.mcap")
+
+
+def _assert_closed_with_a_final_frame(path):
+    stored = read_stored(path)
     assert [len(frame.entities) for frame in stored.frames] == [5, 5]
     assert stored.notes[-1] == ("session", "stopped")
 

@@ -15,6 +15,7 @@ kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 
 PATIENCE_SECONDS = 60
 EVENTS = {"CTRL_C_EVENT": 0, "CTRL_BREAK_EVENT": 1, "CTRL_CLOSE_EVENT": 2, "CTRL_SHUTDOWN_EVENT": 6}
+ENDED_BY_THE_CONSOLE = 0xC000013A
 
 _EXTENDED_STARTUPINFO_PRESENT = 0x80000
 _PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE = 0x20016
@@ -54,6 +55,11 @@ def _call(name, *arguments, returns=BOOL):
     return result
 
 
+def let_children_hear_ctrl_c():
+    """Whatever started the tests may have switched Ctrl-C off, and that is inherited."""
+    _call("SetConsoleCtrlHandler", None, False)
+
+
 def deliver(process_id, event):
     """Gives one process a console event as the system does: on a new thread, which runs the process's handlers.
 
@@ -63,6 +69,10 @@ def deliver(process_id, event):
     process = HANDLE(_call("OpenProcess", _PROCESS_ALL_ACCESS, False, process_id, returns=HANDLE))
     start = (routine, c_void_p(EVENTS[event]))
     thread = _call("CreateRemoteThread", process, None, c_size_t(0), *start, 0, None, returns=HANDLE)
+    if event in ("CTRL_CLOSE_EVENT", "CTRL_SHUTDOWN_EVENT"):
+        # Windows ends the process as soon as its handlers have returned. Wine does not.
+        kernel.WaitForSingleObject(HANDLE(thread), PATIENCE_SECONDS * 1000)
+        kernel.TerminateProcess(process, DWORD(ENDED_BY_THE_CONSOLE))
     _call("CloseHandle", HANDLE(thread))
     _call("CloseHandle", process)
 
@@ -82,6 +92,7 @@ class Console:
         threading.Thread(target=self._read, args=[screen], daemon=True).start()
 
     def _start(self, command):
+        let_children_hear_ctrl_c()
         size = c_size_t()
         kernel.InitializeProcThreadAttributeList(None, 1, 0, byref(size))
         attributes = ctypes.create_string_buffer(size.value)
@@ -113,6 +124,14 @@ class Console:
             except queue.Empty:
                 raise AssertionError(f"it never showed {until!r}, only {self._unread[-2000:]}") from None
         self._unread = self._unread.partition(until.encode())[2]
+
+    def press_ctrl_c(self):
+        """Gives the exit status. The key is not typed, because Wine's pseudoconsole kills its process on that."""
+        deliver(self._started.process_id, "CTRL_C_EVENT")
+        process, status = HANDLE(self._started.process), DWORD()
+        assert kernel.WaitForSingleObject(process, PATIENCE_SECONDS * 1000) == 0, "it did not end"
+        _call("GetExitCodeProcess", process, byref(status))
+        return status.value
 
     def __enter__(self):
         return self
