@@ -37,6 +37,8 @@ class PipeAddress(NamedTuple):
         assert isinstance(loop, asyncio.ProactorEventLoop)
         # This waits while the pipe is busy. The stubs ask for a narrower kind of protocol than it needs.
         await loop.create_pipe_connection(cast("Any", lambda: protocol), self.path)
+        # Unlike create_connection, that returns a turn of the loop before the protocol has its transport.
+        await asyncio.sleep(0)
 
 
 Address: TypeAlias = TcpAddress | PipeAddress
