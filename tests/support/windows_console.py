@@ -10,6 +10,7 @@ import threading
 import time
 from ctypes import byref, c_size_t, c_void_p, wintypes
 from ctypes.wintypes import BOOL, DWORD, HANDLE, LPWSTR
+from unittest.mock import patch
 
 kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 
@@ -88,7 +89,9 @@ class Console:
         assert kernel.CreatePseudoConsole(wintypes._COORD(200, 50), *pipes, 0, byref(self._console)) == 0
         os.close(keys_out)
         os.close(screen_in)
-        self._start([sys.executable, "-c", _HEAT_ON_THE_CONSOLE, *map(str, arguments)])
+        # Events must reach the real Python, which a virtual environment's python.exe only starts.
+        with patch.dict(os.environ, __PYVENV_LAUNCHER__=sys.executable):
+            self._start([sys._base_executable, "-c", _HEAT_ON_THE_CONSOLE, *map(str, arguments)])
         threading.Thread(target=self._read, args=[screen], daemon=True).start()
 
     def _start(self, command):
