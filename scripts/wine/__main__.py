@@ -79,7 +79,8 @@ def install_offline(machine: Machine, wheel: Path) -> None:
 def install_test_packages() -> Path:
     """Keeps what only the tests need outside the environment, where it cannot hide a missing dependency."""
     folder = WORK / "test-packages"
-    development = read_toml("pyproject.toml")["project"]["optional-dependencies"]["dev"]
+    extras = read_toml("pyproject.toml")["project"]["optional-dependencies"]
+    development = [name for name in extras["dev"] + extras["kafka"] if not name.startswith("heat-engine")]
     wanted = [name for name in development if not name.startswith(NOT_FOR_TESTS)] + [SCAPY]
     stamp = folder / "installed.txt"
     if not stamp.exists() or stamp.read_text() != str(wanted):
