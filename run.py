@@ -79,7 +79,7 @@ def main(command: str = "--help", *arguments: str) -> None:
         run("cargo", "test", "--locked", "--workspace", "--exclude", "heat-binding", "--exclude", "prost-baseline")
         # Hundreds of tests start the command, and some machines are set to keep no bytecode by themselves.
         run("python", "-m", "compileall", "-q", "python")
-        run("python", "-m", "pytest", "--benchmark-disable", *arguments)
+        run("python", "-m", "pytest", "--benchmark-disable", "--numprocesses=3", "--dist=loadfile", *arguments)
     elif command == "lint":
         set_up("dev,bench")
         run("ruff", "check")

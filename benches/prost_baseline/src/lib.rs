@@ -7,6 +7,8 @@ mod pb {
     include!(concat!(env!("OUT_DIR"), "/heat.v1.rs"));
 }
 
+use std::hash::Hasher;
+
 use bytemuck::{Pod, bytes_of};
 use prost::Message;
 use rustc_hash::FxHashMap;
@@ -41,6 +43,12 @@ type Tables<'a> = (
     &'a [Radio],
 );
 
+fn entity_id(key: u64) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(key.to_string().as_bytes());
+    hasher.finish()
+}
+
 #[inline]
 fn gate<R: Pod + Into<Data>>(row: &R, last: &mut Option<[u8; 32]>, components: &mut Vec<pb::Component>) {
     if last.as_ref().is_none_or(|last| last[..size_of::<R>()] != *bytes_of(row)) {
@@ -56,7 +64,7 @@ impl Encoder {
         self.frame.timestamp = Some(pb::Timestamp { unix_milliseconds: Some(time_ns / 1_000_000) });
         self.frame.entities.resize_with(tables.0.len(), Default::default);
         for (row, (state, &Entity { key, ref name, .. })) in self.frame.entities.iter_mut().zip(tables.0).enumerate() {
-            let first_sight = || Known { id: heat_core::entity_id(&key.to_string()), ..Known::default() };
+            let first_sight = || Known { id: entity_id(key), ..Known::default() };
             let known = self.known.entry(key).or_insert_with(first_sight);
             let entity = state.entity.get_or_insert_default();
             if entity.id != known.id || entity.name.as_bytes() != name {
