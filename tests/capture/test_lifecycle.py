@@ -114,9 +114,10 @@ def test_the_events_of_a_tick_that_the_engine_refuses_are_saved(record, tmp_path
     assert read_stored(tmp_path / "run.mcap").verbs == {"BOOKMARKED": 1}
 
 
-def test_capture_that_was_started_by_hand_goes_on_into_the_next_mission(record):
-    script = {0: lambda source: source.recorder.start(), 300: Status(MissionState.PAUSED, mission="second")}
-    first, second = record(Scripted(script), seconds=0.4, AutoStartTransport=False)
+@pytest.mark.parametrize(("before", "after"), [("RUNNING", "RUNNING"), ("UNDEFINED", "PAUSED")])
+def test_capture_that_was_started_by_hand_goes_on_into_the_next_mission(record, before, after):
+    script = {0: lambda source: source.recorder.start(), 300: Status(MissionState[after], mission="second")}
+    first, second = record(Scripted(script, MissionState[before]), seconds=0.4, AutoStartTransport=False)
     assert (milliseconds(first.frames), milliseconds(second.frames)) == ([0, 100, 200], [300, 400])
 
 

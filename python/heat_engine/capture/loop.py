@@ -121,7 +121,9 @@ class Loop:
         if status.simulation_time_seconds is not None:
             self._set_simulation_time(status.simulation_time_seconds)
         if not self.settings.auto_start_transport:
-            if is_new_mission and was_running:
+            # Capture that was started by hand goes on if the source has only now connected, or has not stopped.
+            goes_on = previous.state is MissionState.UNDEFINED or status.state is MissionState.RUNNING
+            if is_new_mission and was_running and goes_on:
                 self._obey(Command.START)
         elif (command := COMMAND_ON_ENTERING.get(status.state)) and (status.state != previous.state or is_new_mission):
             self._obey(command)
