@@ -9,6 +9,9 @@ from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import Frame
 from heat_engine.errors import OutputError
 
+# A source that can wait gains nothing from running far ahead, and each frame in the queue would need fresh memory.
+_WAITING_LIMIT_BYTES = 8 << 20
+
 
 @dataclass
 class _Output:
@@ -27,6 +30,8 @@ class Outputs:
         self._is_overdue = session.is_overdue
         self._limit_bytes = session.settings.queue_megabytes << 20
         self._is_real_time = session.is_real_time
+        if not session.is_real_time:
+            self._limit_bytes = min(self._limit_bytes, _WAITING_LIMIT_BYTES)
         self._all = [_Output(transport) for transport in sorted(transports, key=lambda each: not each.sets_pace)]
         self._working = list(self._all)
         self.locations: list[str] = []
