@@ -8,7 +8,7 @@ import uuid
 from contextlib import ExitStack, contextmanager
 
 from confluent_kafka import KafkaException
-from confluent_kafka.admin import AdminClient, NewPartitions, NewTopic
+from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource, NewPartitions, NewTopic
 
 from scripts.fetch_kafka import JARS
 
@@ -76,6 +76,12 @@ class Broker:
         name = f"exercise-{uuid.uuid4().hex[:8]}"
         self.admin.create_topics([NewTopic(name, partition_count, config=config or {})])[name].result()
         return f"kafka://{self.address}/{name}"
+
+    def reset(self, address, setting):
+        """Gives a topic's setting its default again."""
+        change = ConfigEntry(setting, None, incremental_operation=AlterConfigOpType.DELETE)
+        topic = ConfigResource("topic", address.rpartition("/")[2], incremental_configs=[change])
+        self.admin.incremental_alter_configs([topic])[topic].result()
 
     def grow(self, address, partition_count):
         name = address.rpartition("/")[2]

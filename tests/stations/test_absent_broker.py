@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 import heat_engine
-from heat_engine import schema
+from heat_engine import MissionState, Status, schema
 from heat_engine.transports.kafka.packets import Message
 from heat_engine.transports.kafka.spool import Spool, SpoolTakenError
 from tests.stations.files import finish, messages, record, spooled_bytes, wait_until
@@ -75,6 +75,21 @@ def test_the_last_gigabyte_is_left_alone(absent, tmp_path, home, monkeypatch):
     recording = heat_engine.read_info(tmp_path / "a.mcap")
     assert recording.frames == summary.sessions[0].frame_count
     assert any("last gigabyte" in note.text for note in recording.notes)
+
+
+@refusing
+def test_frames_that_neither_broker_nor_spool_took_are_a_loss(absent):
+    options = ["--entities", 20, "--seconds", 1, "--set", "KafkaSpoolMegabytes=0"]
+    assert "11 frames still queued" in heat("demo", "-o", absent, *options, status=3).stdout
+
+
+@refusing
+def test_a_live_frame_that_was_never_sent_is_counted_once_however_many_missions_follow(absent):
+    script = {1000 * n: Status(MissionState.RUNNING, mission=f"sortie {n}") for n in range(3)}
+    settings = heat_engine.Settings(kafka_spool_megabytes=0)
+    summary = heat_engine.Recorder(Live(script), [heat_engine.output(absent)], settings).run(duration_seconds=3)
+    lost_count = sum(count for what, count in summary.losses.items() if what.startswith("frames"))
+    assert len(summary.sessions) == 3 and lost_count == sum(session.frame_count for session in summary.sessions)
 
 
 @pytest.mark.posix_only

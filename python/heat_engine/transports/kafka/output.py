@@ -84,14 +84,17 @@ class KafkaOutput(Transport):
             if publisher.is_inbox_empty and time.monotonic() > give_up_seconds:
                 break
             if info.is_overdue():
-                return publisher.queued_frame_count or None
+                break
             time.sleep(_WAIT_SECONDS)
-        return publisher.unsaved_frame_count or None
+        return None  # What is left may still get through, so only `finish` can call it lost.
 
-    def finish(self) -> None:
+    def finish(self) -> int | None:
         """No session follows. Waits for what is left while the broker takes it, and the recorder has time."""
-        if self._publisher:
-            self._publisher.finish()
+        publisher, self._publisher = self._publisher, None
+        if publisher is None:
+            return None
+        publisher.finish()
+        return publisher.unsaved_frame_count or None
 
 
 class _Session:

@@ -14,7 +14,7 @@ from heat_engine import schema
 from heat_engine.capture import SessionInfo
 from heat_engine.errors import OutputError
 from heat_engine.transports.kafka.client import Clients, Topic
-from heat_engine.transports.kafka.packets import Packer, Payload
+from heat_engine.transports.kafka.packets import END_RECORD, Packer, Payload
 from heat_engine.transports.kafka.sender import Sender
 from heat_engine.transports.kafka.spool import Spool
 
@@ -57,7 +57,6 @@ class Publisher:
         self.is_held_up = False
         """The broker is not taking messages, so nobody should wait for it."""
         self.is_done = True
-        self.unsaved_frame_count = 0
         self._topic = topic
         self._sender = Sender(topic, Clients(topic, session.settings.kafka), self._warn)
         self._inbox: deque[Item] = deque()
@@ -78,8 +77,10 @@ class Publisher:
         return self._put_bytes - self._taken_bytes
 
     @property
-    def queued_frame_count(self) -> int:
-        return sum(item.payload.stream == schema.DATA_STREAM_FRAMES for item in self._inbox.copy())
+    def unsaved_frame_count(self) -> int:
+        """Those that neither the broker nor the spool has."""
+        queued_count = sum(item.payload.stream == schema.DATA_STREAM_FRAMES for item in self._inbox.copy())
+        return queued_count + self._sender.unsaved_frame_count
 
     @property
     def is_inbox_empty(self) -> bool:
@@ -154,7 +155,6 @@ class Publisher:
             self._take(item)
         sender.turn()
         self.is_held_up, self.is_done = sender.is_stalled, sender.is_done
-        self.unsaved_frame_count = sender.unsaved_frame_count if self.is_flushing and self.is_held_up else 0
         if item:  # Only now, so that whoever sees an empty inbox also sees what became of it.
             self._taken_bytes += self._inbox.popleft().size_bytes
         self._tell_of_outage()
@@ -172,8 +172,8 @@ class Publisher:
         return may_wait and self._sender.is_busy and not self.is_flushing
 
     def _take(self, item: Item) -> None:
-        is_let_through = self._taken_gap.lets_through(item)
-        is_taken = is_let_through and self._sender.offer(item.packer.pack(item.payload))
+        is_let_through, is_end = self._taken_gap.lets_through(item), item.payload.name == END_RECORD
+        is_taken = is_let_through and self._sender.offer(item.packer.pack(item.payload), is_end=is_end)
         self._taken_gap.note(item, is_taken=is_taken)
         if is_let_through and not is_taken:
             reason = self._sender.spool.refusal if self._sender.spool else "there is no spool"

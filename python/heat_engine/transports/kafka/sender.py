@@ -71,15 +71,16 @@ class Sender:
     @property
     def unsaved_frame_count(self) -> int:
         """Those that only memory has."""
-        return sum(flight.message.ends_frame for flight in self._window if not flight.is_spooled)
+        unsaved = (flight for flight in self._window.copy() if not (flight.is_spooled or flight.is_delivered))
+        return sum(flight.message.ends_frame for flight in unsaved)
 
-    def offer(self, messages: Sequence[Message]) -> bool:
-        """Takes all of them, or none if there is no room."""
+    def offer(self, messages: Sequence[Message], *, is_end: bool = False) -> bool:
+        """Takes all of them, or none if there is no room. There is more for a session's end, which shows the loss."""
         if self.is_stalled or self.is_busy:
             self.save()
-            if self.spool and self.spool.append(messages):
+            if self.spool and self.spool.append(messages, may_use_reserve=is_end):
                 return True
-            if not self._has_room or (self.spool and self.spool.has_unread):
+            if not (self._has_room or is_end) or (self.spool and self.spool.has_unread):
                 return False
         for message in messages:
             self._admit(message, is_spooled=False)

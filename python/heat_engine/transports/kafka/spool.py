@@ -19,6 +19,8 @@ from heat_engine.transports.kafka.packets import Message
 
 KEPT_FREE_BYTES = 1 << 30
 
+_RESERVE_BYTES = 16 << 10
+"""Of the room, for the ends of sessions: without one a collector cannot tell that the last frames were dropped."""
 _SEGMENT_BYTES = 8 << 20
 _HEAD = struct.Struct("<III")
 """Before each message: the size of its key, the size of its value, and their CRC-32."""
@@ -95,12 +97,12 @@ class Spool:
     def has_unread(self) -> bool:
         return any(segment.read_bytes < segment.size_bytes for segment in self._segments)
 
-    def append(self, messages: Sequence[Message], *, as_read: bool = False) -> bool:
+    def append(self, messages: Sequence[Message], *, as_read: bool = False, may_use_reserve: bool = False) -> bool:
         """Takes all of them or none. `as_read` is for those that the caller still has, and needs an empty spool."""
         pieces = [piece for key, value, _ in messages for piece in (_head(key, value), key, value)]
         size_bytes = sum(map(len, pieces))
         try:
-            self.refusal = self._lack_of_room(size_bytes)
+            self.refusal = self._lack_of_room(size_bytes + (0 if may_use_reserve else _RESERVE_BYTES))
             if self.refusal:
                 return False
             segment = self._write(pieces)
