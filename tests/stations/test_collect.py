@@ -3,7 +3,6 @@
 import threading
 
 import pytest
-from confluent_kafka.admin import AlterConfigOpType, ConfigEntry, ConfigResource
 
 import heat_engine
 from benches.workload import Workload, WorkloadSource
@@ -103,6 +102,11 @@ def test_gaps_are_reported_and_stored_until_they_are_filled(broker, session, tmp
     assert f"lacks frames 5, 8 to 9, {last}" in heat("collect", address, "-o", output, "--to-end", status=3).stderr
     assert heat_engine.read_info(output).losses == {MISSING_FRAMES: 4}
     assert messages(output) == [m for m in messages(local) if m[1] != "/heat/frames" or m[2] not in (5, 8, 9, last)]
+
+    filled = heat_engine.merge([output, local], tmp_path / "filled.mcap")
+    assert (filled.losses, messages(filled.path)) == ({}, messages(local))
+    again = heat_engine.merge([output, heat_engine.merge(output, tmp_path / "copy.mcap").path], tmp_path / "again.mcap")
+    assert again.losses == {MISSING_FRAMES: 4}
 
     write_topic(address, found)
     assert heat_engine.collect(address, output, to_end=True).losses == {}
@@ -219,9 +223,7 @@ def test_frames_that_a_topic_refuses_wait_and_follow_in_order(broker, tmp_path, 
     address = broker.new_topic(config={"max.message.bytes": "5000"})
     record([address, tmp_path / "a.mcap"], "mace", script={500: sets(keys=list(range(2000))), 600: sets(keys=[1])})
     assert "refuses frames" in caplog.text and spooled_bytes(home) > 0
-    change = ConfigEntry("max.message.bytes", None, incremental_operation=AlterConfigOpType.DELETE)
-    topic = ConfigResource("topic", address.rpartition("/")[2], incremental_configs=[change])
-    broker.admin.incremental_alter_configs([topic])[topic].result()
+    broker.reset(address, "max.message.bytes")
     publish(address, tmp_path / "b.mcap", "mace", start_ms=5000)
     assert heat_engine.collect(address, tmp_path / "all.mcap", to_end=True).losses == {}
     assert messages(tmp_path / "all.mcap") == messages(tmp_path / "a.mcap", tmp_path / "b.mcap")

@@ -15,6 +15,10 @@ from heat_engine.transports.kafka.packets import END_RECORD
 Ranges = list[list[int]]
 """Numbers, as the first and the last of each run, ascending."""
 
+MISSING_FRAMES = "frames that did not reach the collector"
+MISSING_NOTES = "notes that did not reach the collector"
+MISSING_ENDS = "sessions whose end did not reach the collector"
+
 _STREAMS = (schema.DATA_STREAM_FRAMES, schema.DATA_STREAM_KEYFRAMES, schema.DATA_STREAM_NOTES)
 _REPEATED = (file_format.HEADER_RECORD, file_format.COUNTERS_RECORD)
 
@@ -135,9 +139,9 @@ class Ledger:
 
     def losses(self, progress: Progress) -> dict[str, int]:
         return {
-            "frames that did not reach the collector": count_of(progress.missing_frames()),
-            "notes that did not reach the collector": count_of(progress.missing_notes()),
-            "sessions whose end did not reach the collector": int(self.is_cut(progress)),
+            MISSING_FRAMES: count_of(progress.missing_frames()),
+            MISSING_NOTES: count_of(progress.missing_notes()),
+            MISSING_ENDS: int(self.is_cut(progress)),
         }
 
     def _enter(self, packet: schema.DataPacket, fields: dict[str, str]) -> int:

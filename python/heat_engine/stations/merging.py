@@ -13,6 +13,7 @@ from pathlib import Path
 from heat_engine import file_format
 from heat_engine.errors import RecordingError, UsageError
 from heat_engine.recording.file import START, RecordingFile, StoredFrame
+from heat_engine.stations.ledger import MISSING_ENDS, MISSING_FRAMES, MISSING_NOTES
 from heat_engine.stations.sessions import JoinedSession, Track, read_tracks, separate_namesakes, set_clocks
 from heat_engine.stations.writer import StationsWriter, check_output
 from heat_engine.transports.naming import SUFFIX
@@ -96,6 +97,10 @@ class Joining:
             self._frame_counts[frame.station] += not frame.is_keyframe
         self._count_faults()  # Only now has all damage been met.
         for session in sessions:
+            if self._has_own_file(session):
+                for what in (MISSING_FRAMES, MISSING_NOTES, MISSING_ENDS):
+                    session.counters.pop(file_format.LOSS_PREFIX + what, None)
+        for session in sessions:
             for fields in session.note_fields():
                 writer.write_record(file_format.NOTE_RECORD, fields)
             if any(session.counters.values()):
@@ -128,6 +133,13 @@ class Joining:
             if missing := _missing_parts(session):
                 log.warning("station %s lacks %d of the files that a session was split into", session.station, missing)
                 session.lose("files of a split session", missing)
+
+    def _has_own_file(self, session: JoinedSession) -> bool:
+        """Whether the inputs have all that its recorder wrote, and so all that a collector can have missed."""
+        own = [track.file for track in session.tracks if any("part" in fields for _, fields in track.file.records)]
+        notes = ((fields.get("kind"), fields.get("text")) for file in own for _, fields in file.records)
+        has_all_parts = session.parts == set(range(1, len(session.parts) + 1))
+        return has_all_parts and ("session", "stopped") in notes and not any(file.fault for file in own)
 
     def _losses(self) -> dict[str, int]:
         totals: Counter[str] = Counter()

@@ -51,6 +51,8 @@ class Staging:
         """Each partition is in order, so each gets its own file."""
         packet = arrival.packet
         origin = {"station": packet.station, "session_id": packet.capture_session_id}
+        # A part's number marks a recorder's own file, which has no gaps.
+        fields = {name: value for name, value in arrival.fields.items() if name != "part"}
         key = packet.capture_session_id, partition
         if key not in self._writers:
             self._writers[key] = writer = StationsWriter(next(self._names))
@@ -58,7 +60,7 @@ class Staging:
             # The session's own header may come later, or have gone into another file.
             stand_in = {"format_version": str(file_format.FORMAT_VERSION), "start_time_ns": str(packet.capture_time)}
             is_header = packet.name == file_format.HEADER_RECORD
-            writer.write_record(file_format.HEADER_RECORD, stand_in | (arrival.fields if is_header else {}) | origin)
+            writer.write_record(file_format.HEADER_RECORD, stand_in | (fields if is_header else {}) | origin)
         if packet.stream != schema.DATA_STREAM_NOTES:
             is_keyframe = packet.stream == schema.DATA_STREAM_KEYFRAMES
             frame = StoredFrame(packet.station, is_keyframe, packet.sequence, packet.capture_time, 0, arrival.data)
@@ -66,7 +68,7 @@ class Staging:
         elif packet.name == END_RECORD:
             self._writers.pop(key).close()
         else:
-            self._writers[key].write_record(packet.name, arrival.fields | origin)
+            self._writers[key].write_record(packet.name, fields | origin)
 
     def save(self, checkpoint: dict[str, Any]) -> None:
         while self._writers:
