@@ -21,7 +21,10 @@ class Outcome(StrEnum):
     """Where stations disagree, the earlier in this list holds."""
 
     KILL = "KILL"
-    """Its hit says so, or it was the last to hit an entity that turned killed within five seconds."""
+    """Its hit says so, or it was the last to hit an entity that turned killed within five seconds.
+
+    If nothing hit that entity, a shot that was aimed at it and went off within 50 m will do.
+    """
     HIT = "HIT"
     INTERCEPT = "INTERCEPT"
     """It struck only other munitions."""
@@ -143,6 +146,8 @@ def _engagement(shot: Shot) -> Engagement:
 
 def _outcome(shot: Shot) -> Outcome:
     result = _first(_stated([shot.detonation], "result"))
+    if shot.blast and shot.blast.has_killed:
+        return Outcome.KILL
     if hits := [hit for hit in shot.hits if not hit.is_on_munition]:
         return Outcome.KILL if any(hit.has_killed for hit in hits) else Outcome.HIT
     if shot.hits:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from heat_engine import schema
 from heat_engine.recording.events import Occurrence, Party, dis_event_key
-from heat_engine.recording.geodesy import Place, place_of
+from heat_engine.recording.geodesy import Place, distance_m, place_of
 from heat_engine.recording.state import component, operator_of
 
 WEAPON_VERBS = frozenset({"FIRED", "DETONATION", "MISSED", "HIT"})
@@ -18,6 +18,8 @@ _KILL_DELAY_NS = 5 * 10**9
 """DIS shows damage only in the victim's next report, which a heartbeat brings within this time."""
 _KILL_LEAD_NS = 10**9
 """That report may also overtake the detonation."""
+_BLAST_RADIUS_M = 50
+"""A detonation this near its target may have killed it, though no hit was reported."""
 
 StateOf = Callable[[int], schema.Entity | None]
 """Gives an entity of the occurrence's station, as it is at the occurrence's time."""
@@ -26,6 +28,7 @@ StateOf = Callable[[int], schema.Entity | None]
 @dataclass(slots=True)
 class Hit:
     occurrence: Occurrence
+    victim: Party | None
     is_on_munition: bool
     has_killed: bool
 
@@ -46,6 +49,8 @@ class Shot:
     is_traceable: bool = True
     """Whether a detonation could still be joined to it."""
     is_intercepted: bool = False
+    blast: Hit | None = None
+    """Its detonation, if that was near its target."""
     sightings: list[Hashable] = field(default_factory=list)
     """Equal to those of another station's shot where the two saw the same thing."""
 
@@ -75,7 +80,7 @@ class Shots:
             if occurrence.verb == "HIT":
                 self._add_hit(shot, occurrence, state_of)
             elif shot.detonation is None:
-                shot.detonation = occurrence
+                shot.detonation, shot.blast = occurrence, _blast(shot, occurrence, state_of)
         if sighting is not None:
             shot.sightings.append(sighting)
 
@@ -84,16 +89,14 @@ class Shots:
         self._kills += kills
 
     def credit_kills(self) -> None:
-        """Gives each death that no hit claims to the last hit before it, or else to one just after it."""
-        by_victim: dict[int | None, list[Hit]] = defaultdict(list)
-        for shot in self.all:
-            for hit in shot.hits:
-                if hit.occurrence.entity and not hit.is_on_munition:
-                    by_victim[hit.occurrence.entity._life].append(hit)
+        """Gives each death that no hit claims to the last hit before it, or else to one just after it.
+
+        Only if there is neither does a blast count as a hit.
+        """
+        hits = _by_victim(hit for shot in self.all for hit in shot.hits if not hit.is_on_munition)
+        blasts = _by_victim(shot.blast for shot in self.all if shot.blast)
         for life, killed_ns in self._kills:
-            hits = sorted(by_victim.get(life, ()), key=_time_ns)
-            first = bisect_left(hits, killed_ns - _KILL_DELAY_NS, key=_time_ns)
-            near = hits[first : bisect_right(hits, killed_ns + _KILL_LEAD_NS, key=_time_ns)]
+            near = _around(hits.get(life, []), killed_ns) or _around(blasts.get(life, []), killed_ns)
             if near and not any(hit.has_killed for hit in near):
                 near[max(0, bisect_right(near, killed_ns, key=_time_ns) - 1)].has_killed = True
 
@@ -127,7 +130,34 @@ class Shots:
             is_on_munition = unit.kind == schema.UNIT_KIND_MUNITION if unit and unit.kind else bool(victims_shot)
             if is_on_munition and victims_shot and not _ended_before(victims_shot, occurrence.time_ns):
                 victims_shot.is_intercepted = True
-        shot.hits.append(Hit(occurrence, is_on_munition, bool(getattr(occurrence.payload, "killed", False))))
+        shot.hits.append(Hit(occurrence, victim, is_on_munition, bool(getattr(occurrence.payload, "killed", False))))
+
+
+def _blast(shot: Shot, detonation: Occurrence, state_of: StateOf) -> Hit | None:
+    target = (shot.fired and shot.fired.parties.get("target_entity_id")) or detonation.parties.get("target_entity_id")
+    here = place_of(getattr(detonation.payload, "position", None))
+    if not (target and here) or getattr(detonation.payload, "result", None) == schema.DETONATION_RESULT_DUD:
+        return None
+    state = state_of(target.id)
+    there, unit = place_of(component(state, "world_position")), component(state, "unit_type")
+    # A spent missile turns killed by itself.
+    if not there or distance_m(here, there) > _BLAST_RADIUS_M or (unit and unit.kind == schema.UNIT_KIND_MUNITION):
+        return None
+    return Hit(detonation, target, is_on_munition=False, has_killed=False)
+
+
+def _by_victim(hits: Iterable[Hit]) -> dict[int | None, list[Hit]]:
+    """By life, and in time order."""
+    found = defaultdict(list)
+    for hit in sorted(hits, key=_time_ns):
+        if hit.victim:
+            found[hit.victim._life].append(hit)
+    return found
+
+
+def _around(hits: list[Hit], killed_ns: int) -> list[Hit]:
+    first = bisect_left(hits, killed_ns - _KILL_DELAY_NS, key=_time_ns)
+    return hits[first : bisect_right(hits, killed_ns + _KILL_LEAD_NS, key=_time_ns)]
 
 
 def _ended_before(shot: Shot, time_ns: int) -> bool:
