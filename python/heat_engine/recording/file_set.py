@@ -37,6 +37,15 @@ class FileSet:
             return self.files[0].fault
         return "; ".join([f"{file.path}: {file.fault}" for file in self.files if file.fault] + self._faults) or None
 
+    def last_watched_ns(self, station: str, time_ns: int) -> int:
+        """`time_ns`, or the end of the station's session or of the recording if that is earlier."""
+        begun = [
+            session for session in self.sessions if session.station == station and session.start_time_ns <= time_ns
+        ]
+        notes = begun[-1].notes if begun else []
+        stops_ns = [note.time_ns for note in notes if (note.kind, note.text) == ("session", "stopped")]
+        return min(time_ns, self.last_ns, *stops_ns)
+
     def note_damage(self, frame: StoredFrame, cause: str) -> None:
         files = [file for file in self.files if frame.station in file.stations]
         begun = [file for file in files if (file.span_ns() or (0, 0))[0] <= frame.time_ns]
@@ -80,7 +89,8 @@ class FileSet:
             for ((_, last_ns), earlier), ((first_ns, _), later) in pairwise(sorted(spans)):
                 if first_ns < last_ns:
                     raise RecordingError(
-                        f"cannot read {earlier} and {later} together: both hold station {station} at the same time"
+                        f"cannot read {earlier} and {later} together: both hold station {station} at the same time,"
+                        " so join them with heat merge"
                     )
 
 
