@@ -169,7 +169,8 @@ class _Flight:
                 self._set(life, {"Health": "0" if held.is_killed else f"{min(1, max(0, health / (most or 1))):.3g}"})
 
     def _moves(self, rows: Rows) -> list[_Step]:
-        rows = rows.take(np.flatnonzero(np.isfinite(rows.floats("latitude") + rows.floats("longitude"))))
+        is_on_earth = (np.abs(rows.floats("latitude")) <= 90) & (np.abs(rows.floats("longitude")) <= 360)
+        rows = rows.take(np.flatnonzero(is_on_earth))
         axes = (("longitude", 7), ("latitude", 7), ("altitude", 2), ("roll", 2), ("pitch", 2), ("heading", 2))
         transforms = map("|".join, zip(*(_numbers(rows.floats(name), digits) for name, digits in axes), strict=True))
         origins = zip(rows.items("station"), rows.items("entity_id"), rows.items("entity_name"), strict=True)

@@ -18,8 +18,11 @@ class Place(NamedTuple):
     altitude: float | None
 
 
-def place_of(position: LLAPosition | WorldPositionComponent | None) -> Place | None:
-    if position is None or not (position.HasField("latitude") and position.HasField("longitude")):
+def place_of(position: object) -> Place | None:
+    # A source may give a shot any payload, and the `position` of some is not on the earth.
+    if not isinstance(position, LLAPosition | WorldPositionComponent):
+        return None
+    if not (position.HasField("latitude") and position.HasField("longitude")):
         return None
     if not (abs(position.latitude) <= 90 and abs(position.longitude) <= 360):
         return None
