@@ -11,6 +11,7 @@ from heat_engine.capture import (
     Recorder,
     SessionInfo,
     SessionState,
+    SessionSummary,
     Source,
     Status,
     Summary,
@@ -33,7 +34,8 @@ from heat_engine.engine import (
     entity_id,
 )
 from heat_engine.errors import HeatError, OutputError, RecordingError, SourceError, UsageError
-from heat_engine.preflight import check
+from heat_engine.file_format import Note
+from heat_engine.preflight import Preflight, check
 from heat_engine.recording import (
     Engagement,
     EntityKey,
@@ -43,6 +45,7 @@ from heat_engine.recording import (
     Place,
     Recording,
     RecordingInfo,
+    Recovery,
     Session,
     open,
     read_info,
@@ -73,18 +76,22 @@ __all__ = [
     "MaceSource",
     "Merged",
     "MissionState",
+    "Note",
     "Occurrence",
     "Outcome",
     "OutputError",
     "Party",
     "Place",
+    "Preflight",
     "Recorder",
     "Recording",
     "RecordingError",
     "RecordingInfo",
+    "Recovery",
     "Session",
     "SessionInfo",
     "SessionState",
+    "SessionSummary",
     "Settings",
     "SimConnectSource",
     "Snapshot",

@@ -37,7 +37,7 @@ def source(address: str | PathLike[str], settings: Settings | None = None) -> So
     return _SOURCES[scheme](address, settings or Settings())
 
 
-def output(address: str | PathLike[str], *, overwrite: bool = False, settings: Settings | None = None) -> Transport:
+def output(address: str | PathLike[str], settings: Settings | None = None, *, overwrite: bool = False) -> Transport:
     """The output that `heat record -o` would take for `address`. With `settings`, a fault in them shows at once."""
     if _scheme(fspath(address)) == "kafka":
         return KafkaOutput(fspath(address), settings)

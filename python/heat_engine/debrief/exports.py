@@ -15,7 +15,7 @@ from heat_engine.recording.playback import Progress
 
 def export(
     recording: Recording,
-    path: str | PathLike[str],
+    output: str | PathLike[str],
     *,
     format: Literal["parquet", "csv", "acmi"],
     overwrite: bool = False,
@@ -23,9 +23,9 @@ def export(
 ) -> None:
     """Writes what is selected: Parquet and CSV as a folder with a file for each table, and Tacview ACMI as one file.
 
-    Nothing appears under `path` until it is whole. `progress` is called with the share that is done, from 0 to 1.
+    Nothing appears under `output` until it is whole. `progress` is called with the share that is done, from 0 to 1.
     """
-    path = Path(path)
+    path = Path(output)
     table_files = [f"{name}.{format}" for name in recording._tables.headings]
     if format == "parquet":
         require_arrow()

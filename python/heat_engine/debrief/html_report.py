@@ -23,13 +23,13 @@ _SCRIPTS = ["text.js", "data.js", "symbols.js", "map.js", "timeline.js", "chart.
 
 
 def report(
-    recording: Recording, path: str | PathLike[str], *, overwrite: bool = False, progress: Progress | None = None
+    recording: Recording, output: str | PathLike[str], *, overwrite: bool = False, progress: Progress | None = None
 ) -> None:
     """Writes a debrief of what is selected, as one HTML file of under 20 MB that needs no network.
 
-    Nothing appears under `path` until it is whole. `progress` is called with the share that is done, from 0 to 1.
+    Nothing appears under `output` until it is whole. `progress` is called with the share that is done, from 0 to 1.
     """
-    with staged_file(Path(path), overwrite) as file:
+    with staged_file(Path(output), overwrite) as file:
         data, share = ReportData(recording, progress), 1.0
         while len(page := _page(data, share)) > SIZE_LIMIT_BYTES and share > 0.001:
             share *= 0.7
