@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import heat_engine
-from heat_engine import Engine, Layout, Snapshot, Table, TickTime, schema
+from heat_engine import Engine, Layout, Snapshot, Table, TickTime, entity_id, schema
 from tests.debrief.conftest import NASTY, duel_station
-from tests.recording.written import SECOND, START_NS, Station, at, entity, write
+from tests.recording.written import RED, SECOND, START_NS, Station, at, entity, side, write
 from tests.simconnect.flying import record_fslogger_flight
 from tests.support import heat, program, read_stored
 
@@ -166,8 +166,28 @@ def test_stations_are_shown_together_and_one_by_one(show, tmp_path):
         write(tmp_path / "both.mcap", duel_station(), Station("cockpit").frame(0, entity("Apache", at(36.01, -115))))
     )
     expect(page.locator("#map")).to_have_attribute("data-shown", "4")
+    seek(page, 4)
+    assert painted(page, SHOT) != [0, 0]
     page.locator("#legend button", has_text="tower").click()
     expect(page.locator("#map")).to_have_attribute("data-shown", "1")
+    assert painted(page, SHOT) == [0, 0]
+
+
+def test_a_unit_that_leaves_and_returns_counts_once(show, tmp_path):
+    truck = entity("Truck", at(36), side(RED))
+    page = show(write(tmp_path / "run.mcap", Station().frame(0, truck).frame(1, removed=["Truck"]).frame(2, truck)))
+    assert totals(page)["Units"] == "1"
+    expect(page.locator("#legend button").first).to_have_text("Hostile 1")
+
+
+def test_the_engagement_table_shows_names_whole_beside_operators_and_stations(show, tmp_path):
+    shot = schema.FiredEvent(target_entity_id=entity_id("Flanker 12-1"), weapon_name="AIM-120C AMRAAM")
+    shooter = entity("Gunfighter 11-2", at(36), schema.HeatUserComponent(user_name="pilot"))
+    hall = Station("mace-hall").frame(0, shooter, entity("Flanker 12-1", at(37)))
+    page = show(write(tmp_path / "run.mcap", hall.frame(1, events=[("FIRED", shooter.name, shot)]), Station("cockpit")))
+    cells = page.locator("#engagements .row td")
+    expect(cells).to_have_count(9)
+    assert cells.evaluate_all("all => all.filter((td) => td.scrollWidth > td.clientWidth).map((td) => td.title)") == []
 
 
 def test_a_selection_is_named_and_may_be_empty(show, duel):

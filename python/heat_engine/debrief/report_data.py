@@ -163,9 +163,16 @@ class ReportData:
 
     def _totals(self) -> dict[str, Any]:
         shots = self._engagements
+        # One that left and came back is one unit.
+        units = {
+            (life.station, life.entity_id, life.side or "NO_SIDE")
+            for life in self._lives
+            if life.kind not in ("MUNITION", "EXPENDABLE")
+        }
         return {
             "entities": len(self._lives),
-            "units": sum(life.kind not in ("MUNITION", "EXPENDABLE") for life in self._lives),
+            "units": len({unit[:2] for unit in units}),
+            "unitsBySide": Counter(side for *_, side in units),
             "engagements": len(shots),
             "shots": sum(shot.fired_ns is not None for shot in shots),
             "outcomes": Counter(shot.outcome.value for shot in shots),

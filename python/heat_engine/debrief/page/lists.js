@@ -2,7 +2,20 @@
 
 const ROW_PX = 27;
 const SPARE_ROWS = 10;
+const [CELL_PADDING_PX, DOT_PX, TEXT_LIMIT_PX] = [14, 14, 170];
+const MEASURED_TEXT_LIMIT = 50;
 const OUTCOME_TONES = { KILL: "bad", HIT: "warn", INTERCEPT: "good" };
+
+/** A width that shows the longest of these texts whole, within reason. `extraPx` is for a side's dot. */
+function widthFor(title, texts, extraPx = 0) {
+  const context = element("canvas").getContext("2d");
+  const { fontSize, fontFamily } = getComputedStyle(document.body);
+  context.font = `${fontSize} ${fontFamily}`;
+  const distinct = [...new Set(texts)].filter(Boolean).sort((one, other) => other.length - one.length);
+  const widths = distinct.slice(0, MEASURED_TEXT_LIMIT).map((text) => context.measureText(text).width + extraPx);
+  const widest = Math.max(context.measureText(title).width, ...widths);
+  return `${Math.ceil(Math.min(widest, TEXT_LIMIT_PX)) + CELL_PADDING_PX}px`;
+}
 
 /** A column has a `title`, a `width`, the `text` of an item, and perhaps its `value` to sort by and its own `cell`. */
 function makeList(id, items, columns, { pick, isChosen, whenEmpty }) {
@@ -84,9 +97,13 @@ function makeLists(recording, moments, state, actions) {
   const timeWidth = recording.last >= 3600 ? "78px" : "64px";
   const time = { title: "Time", width: timeWidth, text: (item) => clock(item.time, true), value: (item) => item.time };
   const station = (text) => (recording.stations.length > 1 ? [{ title: "Station", text }] : []);
-  const party = (title, who, text) => ({
+  const fitted = (title, text, extraPx) => ({
     title,
     text,
+    width: widthFor(title, recording.engagements.map(text), extraPx),
+  });
+  const party = (title, who, text) => ({
+    ...fitted(title, text, DOT_PX),
     cell: (shot) => who(shot) && [sideDot(who(shot).side), text(shot)],
   });
   const measure = (title, width, value, format) => ({
@@ -116,7 +133,7 @@ function makeLists(recording, moments, state, actions) {
     ),
     ...(recording.engagements.some((shot) => shot.operator) ? [operator] : []),
     party("Target", (shot) => shot.target, targetText),
-    { title: "Weapon", width: "12%", text: (shot) => shot.weapon },
+    fitted("Weapon", (shot) => shot.weapon),
     measure(
       "Range",
       "72px",
@@ -125,7 +142,7 @@ function makeLists(recording, moments, state, actions) {
     ),
     measure(
       "Flight",
-      "60px",
+      "56px",
       (shot) => shot.flight,
       (seconds) => `${seconds.toFixed(1)} s`,
     ),
@@ -138,7 +155,7 @@ function makeLists(recording, moments, state, actions) {
         span(`badge ${OUTCOME_TONES[shot.outcome] ?? "quiet"}`, words(shot.outcome)),
       ],
     },
-    ...station((shot) => shot.stations.join(", ")),
+    ...station((shot) => shot.stations.join(", ")).map(({ title, text }) => fitted(title, text)),
   ];
   const events = [
     time,

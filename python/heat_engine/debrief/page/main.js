@@ -29,10 +29,7 @@ function showLegend(recording, state, redraw) {
     };
     byId("legend").append(button);
   };
-  const sides = new Map();
-  for (const { group, isMunition } of recording.entities)
-    if (!isMunition) sides.set(group, (sides.get(group) ?? 0) + 1);
-  for (const [side, units] of [...sides].sort())
+  for (const [side, units] of Object.entries(recording.totals.unitsBySide).sort())
     toggle(side, sideDot(side), `${words(side)} `, span("quiet", count(units)));
   toggle("tracks", "Whole tracks");
   if (recording.engagements.length) toggle("shots", "Shots");

@@ -29,6 +29,8 @@ function makeMap(recording, state, actions) {
   const screen = ({ x, y }) => [x * view.scale - view.left, y * view.scale - view.top];
   const isVisible = (x, y) => x > -20 && y > -20 && x < view.width + 20 && y < view.height + 20;
   const isWanted = (entity) => !state.hidden.has(entity.group) && !state.hidden.has(`@${entity.station}`);
+  const isShotWanted = ({ shooter, stations }) =>
+    !state.hidden.has(shooter?.side) && stations.some((station) => !state.hidden.has(`@${station}`));
   const latLng = ({ x, y }) => [project.latitude(y), project.longitude(x)];
 
   function fit(places, options) {
@@ -151,7 +153,7 @@ function makeMap(recording, state, actions) {
     for (let place = begun - 1, drawn = 0; place >= 0 && shots[place].time >= oldest && drawn < SHOT_LIMIT; place--) {
       const shot = shots[place];
       const age = state.time - (shot.impactTime ?? shot.time);
-      if (age > SHOT_LINGER_SECONDS || state.hidden.has(shot.shooter?.side)) continue;
+      if (age > SHOT_LINGER_SECONDS || !isShotWanted(shot)) continue;
       drawShot(
         context,
         shot,

@@ -12,7 +12,7 @@ const span = (className, ...children) => element("span", { className }, ...child
 const count = (number) => Math.round(number).toLocaleString("en-US");
 const plural = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 const spaced = (label) => label.replace(/^TARGET(?=[A-Z])/, "TARGET_").replaceAll("_", " ");
-const words = (label) => label[0] + spaced(label).slice(1).toLowerCase();
+const words = (label) => (label[0] + spaced(label).slice(1).toLowerCase()).replace(/^Esm /, "ESM ");
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 
