@@ -136,7 +136,7 @@ function makeLists(recording, moments, state, actions) {
     fitted("Weapon", (shot) => shot.weapon),
     measure(
       "Range",
-      "72px",
+      "78px",
       (shot) => shot.range,
       (metres) => UNITS[state.units].range(metres),
     ),
