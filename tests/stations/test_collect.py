@@ -118,9 +118,10 @@ def test_it_resumes_amid_a_frame(broker, session, tmp_path):
     amid = place(found, FRAMES, 30, part=1)
     write_topic(address, found[:amid])
     assert heat_engine.collect(address, output, to_end=True).frame_counts == {"mace": 29}
+    assert heat_engine.read_info(output).counts == {"sessions that had not ended when they were collected": 1}
     write_topic(address, found[amid:])
     merged = heat_engine.collect(address, output, to_end=True)
-    assert (merged.losses, merged.duplicate_count) == ({}, 0)
+    assert (merged.losses, merged.duplicate_count, heat_engine.read_info(output).counts) == ({}, 0, {})
     assert (messages(output), records(output, "heat.note")) == (messages(local), records(local, "heat.note"))
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from heat_engine.errors import OutputError, RecordingError, SourceError
-from heat_engine.file_format import LOSS_PREFIX
 from heat_engine.recording.file import RecordingFile
 from heat_engine.settings import Settings
 from heat_engine.stations.ledger import Ledger, Ranges
@@ -110,7 +109,7 @@ class _Run:
         for session in joining.sessions:
             if progress := self._ledger.sessions.get(session.id):
                 # These replace those of an earlier run, since what was missing then may have come.
-                session.counters |= {LOSS_PREFIX + what: count for what, count in self._ledger.losses(progress).items()}
+                session.counters |= self._ledger.counters(progress)
         merged = joining.write(output, [(COLLECTION_RECORD, {"state": json.dumps(self._state())})], overwrite=True)
         self._staging.clear()
         return replace(merged, duplicate_count=merged.duplicate_count + self._ledger.duplicate_count)

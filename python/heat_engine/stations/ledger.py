@@ -9,15 +9,19 @@ from typing import Any, NamedTuple
 from google.protobuf.message import DecodeError
 
 from heat_engine import file_format, schema
+from heat_engine.file_format import COUNT_PREFIX, LOSS_PREFIX
 from heat_engine.recording.file import TIME_LIMIT_NS
 from heat_engine.transports.kafka.packets import END_RECORD
 
 Ranges = list[list[int]]
 """Numbers, as the first and the last of each run, ascending."""
 
-MISSING_FRAMES = "frames that did not reach the collector"
-MISSING_NOTES = "notes that did not reach the collector"
-MISSING_ENDS = "sessions whose end did not reach the collector"
+COLLECTOR_COUNTERS = (
+    f"{LOSS_PREFIX}frames that did not reach the collector",
+    f"{LOSS_PREFIX}notes that did not reach the collector",
+    f"{LOSS_PREFIX}sessions whose end did not reach the collector",
+    f"{COUNT_PREFIX}sessions that had not ended when they were collected",
+)
 
 _STREAMS = (schema.DATA_STREAM_FRAMES, schema.DATA_STREAM_KEYFRAMES, schema.DATA_STREAM_NOTES)
 _REPEATED = (file_format.HEADER_RECORD, file_format.COUNTERS_RECORD)
@@ -137,12 +141,11 @@ class Ledger:
         others = (other for other in self.sessions.values() if other.station == progress.station)
         return not progress.has_ended and any(other.first_ns > progress.last_ns for other in others)
 
-    def losses(self, progress: Progress) -> dict[str, int]:
-        return {
-            MISSING_FRAMES: count_of(progress.missing_frames()),
-            MISSING_NOTES: count_of(progress.missing_notes()),
-            MISSING_ENDS: int(self.is_cut(progress)),
-        }
+    def counters(self, progress: Progress) -> dict[str, int]:
+        is_cut = self.is_cut(progress)
+        is_open = not (progress.has_ended or is_cut)
+        counts = count_of(progress.missing_frames()), count_of(progress.missing_notes()), int(is_cut), int(is_open)
+        return dict(zip(COLLECTOR_COUNTERS, counts, strict=True))
 
     def _enter(self, packet: schema.DataPacket, fields: dict[str, str]) -> int:
         time_ns, sequence = packet.capture_time, packet.sequence

@@ -13,7 +13,7 @@ from pathlib import Path
 from heat_engine import file_format
 from heat_engine.errors import RecordingError, UsageError
 from heat_engine.recording.file import START, RecordingFile, StoredFrame
-from heat_engine.stations.ledger import MISSING_ENDS, MISSING_FRAMES, MISSING_NOTES
+from heat_engine.stations.ledger import COLLECTOR_COUNTERS
 from heat_engine.stations.sessions import JoinedSession, Track, read_tracks, separate_namesakes, set_clocks
 from heat_engine.stations.writer import StationsWriter, check_output
 from heat_engine.transports.naming import SUFFIX
@@ -98,8 +98,8 @@ class Joining:
         self._count_faults()  # Only now has all damage been met.
         for session in sessions:
             if self._has_own_file(session):
-                for what in (MISSING_FRAMES, MISSING_NOTES, MISSING_ENDS):
-                    session.counters.pop(file_format.LOSS_PREFIX + what, None)
+                for name in COLLECTOR_COUNTERS:
+                    session.counters.pop(name, None)
         for session in sessions:
             for fields in session.note_fields():
                 writer.write_record(file_format.NOTE_RECORD, fields)
