@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -139,3 +141,24 @@ def test_a_refusal_names_its_cause_and_writes_nothing(two, tmp_path, monkeypatch
 
 def test_a_malformed_offset_is_wrong_usage(two, tmp_path):
     assert "STATION=SECONDS" in heat("merge", *two, "-o", tmp_path / "all.mcap", "--offset", "1.5", status=2).stderr
+
+
+def test_progress_runs_through_the_joined_time(tmp_path):
+    record(tmp_path / "a.mcap", "mace", seconds=1)
+    record(tmp_path / "b.mcap", "cockpit", seconds=1)
+    shares, paths = [], sorted(tmp_path.iterdir())
+    heat_engine.merge(paths, tmp_path / "all.mcap", clock_offsets_seconds={"cockpit": 3}, progress=shares.append)
+    assert shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1)
+    assert {0.25, 0.75} <= set(shares) and not any(0.25 < share < 0.75 for share in shares)
+
+
+def test_a_merge_that_is_terminated_says_so_and_leaves_nothing(tmp_path):
+    record(tmp_path / "a.mcap", "mace")
+    program = (
+        "import signal; from heat_engine.cli import main; from heat_engine.stations.writer import StationsWriter;"
+        "StationsWriter.write = lambda *_: signal.raise_signal(signal.SIGTERM); main()"
+    )
+    command = [sys.executable, "-c", program, "merge", "a.mcap", "-o", "all.mcap"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (1, "heat: error: interrupted: all.mcap was not written\n")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.mcap"]

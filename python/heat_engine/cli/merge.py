@@ -8,6 +8,7 @@ import typer
 from heat_engine import stations
 from heat_engine.cli.console import ExitStatus, listed, print_facts, size_text
 from heat_engine.cli.options import ForceOption
+from heat_engine.cli.reading import working
 from heat_engine.errors import UsageError
 
 OutputOption = Annotated[Path, typer.Option("-o", "--output", metavar="FILE.mcap", help="The joined recording.")]
@@ -24,7 +25,10 @@ def merge(
     force: ForceOption = False,
 ) -> ExitStatus:
     """Join several stations' recordings into one."""
-    return report(stations.merge(files, output, clock_offsets_seconds=parse_offsets(offset), overwrite=force))
+    offsets = parse_offsets(offset)
+    with working(output) as progress:
+        merged = stations.merge(files, output, clock_offsets_seconds=offsets, overwrite=force, progress=progress)
+    return report(merged)
 
 
 def parse_offsets(assignments: list[str] | None) -> dict[str, float]:

@@ -1,16 +1,24 @@
-"""What the commands that read a recording share: their options, and how they end."""
+"""What the commands that read a recording share: their options, their progress, and how they end."""
 
 import re
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.console import Console
+from rich.progress import Progress
 
 from heat_engine.cli.console import ExitStatus, say
-from heat_engine.errors import UsageError
+from heat_engine.errors import HeatError, UsageError
 from heat_engine.recording import Recording
 
+_LOG_INTERVAL_SECONDS = 5
 _TIME_HELP = "seconds from the start, [H:]MM:SS from the start, or UTC as 2026-03-01T09:30:00."
 
 FilesArgument = Annotated[
@@ -64,3 +72,27 @@ def status_of(recording: Recording) -> ExitStatus:
         say("warning: data was lost while this was recorded, and heat info says what")
         return ExitStatus.DATA_LOST
     return status
+
+
+@contextmanager
+def working(output: Path) -> Iterator[Callable[[float], None]]:
+    """Shows progress: a bar on a terminal, and elsewhere a line now and then."""
+    # Ending by an exception removes the partial output.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    is_terminal, next_line = sys.stderr.isatty(), time.monotonic() + _LOG_INTERVAL_SECONDS
+    bar = Progress(console=Console(stderr=True), transient=True)
+    task = bar.add_task("writing", total=1)
+
+    def show(share: float) -> None:
+        nonlocal next_line
+        if is_terminal:
+            bar.update(task, completed=share)
+        elif time.monotonic() >= next_line:
+            next_line += _LOG_INTERVAL_SECONDS
+            say(f"{share:.0%} of {output}")
+
+    try:
+        with bar if is_terminal else nullcontext():
+            yield show
+    except KeyboardInterrupt:
+        raise HeatError(f"interrupted: {output} was not written") from None

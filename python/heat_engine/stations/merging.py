@@ -13,6 +13,7 @@ from pathlib import Path
 from heat_engine import file_format
 from heat_engine.errors import RecordingError, UsageError
 from heat_engine.recording.file import START, RecordingFile, StoredFrame
+from heat_engine.recording.playback import Progress
 from heat_engine.stations.ledger import COLLECTOR_COUNTERS
 from heat_engine.stations.sessions import JoinedSession, Track, read_tracks, separate_namesakes, set_clocks
 from heat_engine.stations.writer import StationsWriter, check_output
@@ -47,12 +48,16 @@ def merge(
     *,
     clock_offsets_seconds: Mapping[str, float] | None = None,
     overwrite: bool = False,
+    progress: Progress | None = None,
 ) -> Merged:
-    """Joins files, and the .mcap files of folders. `clock_offsets_seconds` are added to those stations' times."""
+    """Joins files, and the .mcap files of folders. `clock_offsets_seconds` are added to those stations' times.
+
+    `progress` is called with the share that is done, from 0 to 1.
+    """
     output, offsets_ns = Path(output), offsets_in_ns(clock_offsets_seconds)
     check_output(output, may_exist=overwrite)
     files, unreadable_count = _open_all([paths] if isinstance(paths, str | os.PathLike) else paths, output)
-    joining = Joining(files, offsets_ns)
+    joining = Joining(files, offsets_ns, progress)
     if unknown := sorted(offsets_ns.keys() - joining.clocks.keys()):
         raise UsageError(f"there is no station '{unknown[0]}' to offset: the stations are {', '.join(joining.clocks)}")
     joining.sessions[0].lose("files that could not be read", unreadable_count)
@@ -69,8 +74,10 @@ def offsets_in_ns(offsets_seconds: Mapping[str, float] | None) -> dict[str, int]
 class Joining:
     """Files that are about to become one. They may overlap: what several hold is written once."""
 
-    def __init__(self, files: Sequence[RecordingFile], offsets_ns: Mapping[str, int]) -> None:
-        self._files = files
+    def __init__(
+        self, files: Sequence[RecordingFile], offsets_ns: Mapping[str, int], progress: Progress | None = None
+    ) -> None:
+        self._files, self._progress = files, progress
         self._tracks, self.sessions = read_tracks(files)
         separate_namesakes(self.sessions)
         self.clocks = set_clocks(self.sessions, offsets_ns)
@@ -92,8 +99,11 @@ class Joining:
             writer.write_record(file_format.HEADER_RECORD, session.header_fields())
         for station, offset_ns in self.clocks.items():
             writer.add_station(station, offset_ns)
+        first_ns, last_ns = self._span_ns()
         for frame in self._frames():
             writer.write(frame)
+            if self._progress:
+                self._progress(min(1, max(0, frame.time_ns - first_ns) / max(1, last_ns - first_ns)))
             self._frame_counts[frame.station] += not frame.is_keyframe
         self._count_faults()  # Only now has all damage been met.
         for session in sessions:
@@ -105,6 +115,16 @@ class Joining:
                 writer.write_record(file_format.NOTE_RECORD, fields)
             if any(session.counters.values()):
                 writer.write_record(file_format.COUNTERS_RECORD, session.counter_fields())
+
+    def _span_ns(self) -> tuple[int, int]:
+        """By the joined clock."""
+        times_ns = [
+            time_ns + session.clock_offset_ns - track.clock_offset_ns
+            for track in self._tracks
+            for session in track.sessions
+            for time_ns in track.file.span_ns(track.station) or ()
+        ]
+        return min(times_ns, default=0), max(times_ns, default=0)
 
     def _frames(self) -> Iterator[StoredFrame]:
         # The stations of an input that move by the same amount stay in order, so they are read in one pass.
