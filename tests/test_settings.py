@@ -1,4 +1,5 @@
 import re
+import socket
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,11 @@ def test_the_user_is_a_canonical_guid(typed):
 def test_a_bad_setting_is_refused_with_its_cause(values, cause):
     with pytest.raises(UsageError, match=cause):
         Settings(**values)
+
+
+@pytest.mark.parametrize("blank", ["", " "])
+def test_an_empty_station_is_the_host(blank):
+    assert Settings(Station=blank).station == socket.gethostname()
 
 
 def test_a_file_as_notepad_saves_it_lies_under_the_overrides(tmp_path):

@@ -81,6 +81,11 @@ class GeneralSettings(SettingsGroup):
     shutdown_seconds: float = Field(default=10, gt=0, le=3600)
     """After Ctrl-C or the like, how long an output may take to drain before the rest is given up and counted."""
 
+    @field_validator("station", mode="before")
+    @classmethod
+    def _host_unless_named(cls, station: object) -> object:
+        return socket.gethostname() if isinstance(station, str) and not station.strip() else station
+
     @field_validator("user", mode="before")
     @classmethod
     def _canonical_user(cls, user: object) -> str | None:
