@@ -79,3 +79,10 @@ def test_a_filling_disk_is_warned_of_once_at_each_step():
     free = [99, 9, 7, 6, 1.5, 1.4]
     hours = [forecast.update(3600 * hour, hour * gigabyte, left * gigabyte) for hour, left in enumerate(free)]
     assert hours == [None, None, pytest.approx(7), None, pytest.approx(1.5), None]
+
+
+def test_a_station_of_any_length_gives_a_file_name(tmp_path):
+    heat("demo", "--entities", 1, "--seconds", 1, "-o", tmp_path, "--set", f"Station={'x' * 300}")
+    [path] = tmp_path.iterdir()
+    assert path.name.startswith("x" * 50 + "_")
+    assert read_stored(path).named("heat.recording")[0]["station"] == "x" * 300

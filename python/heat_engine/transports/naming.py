@@ -9,6 +9,8 @@ from pathlib import Path
 from heat_engine.capture.clock import NS_PER_SECOND
 
 SUFFIX = ".mcap"
+# A name has 255 bytes, and a letter takes up to four.
+_STATION_LETTERS = 50
 
 
 def numbered(path: Path) -> Iterator[Path]:
@@ -21,7 +23,7 @@ def numbered(path: Path) -> Iterator[Path]:
 def session_file_name(station: str, start_time_ns: int) -> str:
     """A name that sorts by time, and that Windows allows."""
     start = datetime.fromtimestamp(start_time_ns // NS_PER_SECOND, UTC)
-    safe_station = re.sub(r"[^\w-]+", "_", station)
+    safe_station = re.sub(r"[^\w-]+", "_", station)[:_STATION_LETTERS]
     return f"{safe_station}_{start:%Y%m%dT%H%M%SZ}{SUFFIX}"
 
 
