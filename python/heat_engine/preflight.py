@@ -56,7 +56,7 @@ def check(
         found.info = read_info(path)
         found.filled = _filled_fields(path)
     # The descriptors stand at both ends of a file, however long it is.
-    data_bytes = sessions[0].written_bytes - 2 * len(descriptor_set())
+    data_bytes = max(0, sessions[0].written_bytes - 2 * len(descriptor_set()))
     found.bytes_per_second = data_bytes / sessions[0].duration_seconds if sessions[0].duration_seconds else 0
     for table in source.layout.tables:
         component = table.name.partition(".")[0]

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from heat_engine import Column, Layout, MissionState, Settings, Table, check, schema
 from tests.support import heat, shared
 from tests.support.scripted import HEALTH, POSITION, Scripted
@@ -36,3 +38,17 @@ def test_config_prints_every_default_ready_to_uncomment(tmp_path):
     for content in (text, re.sub(r"^#(?=\w)", "", text, flags=re.MULTILINE)):
         path.write_text(content, encoding="utf-8-sig", newline="\r\n")
         assert Settings.load(path) == Settings()
+
+
+def test_check_gives_no_hours_when_it_has_no_rate(tmp_path):
+    capture = shared("data/dis/disco_v6_aircraft.pcap")
+    done = heat("check", capture, "--duration", 1e-12, cwd=tmp_path)
+    assert done.stdout.splitlines()[-2] == "data rate  too little to measure"
+    assert done.stdout.endswith(f" free in {tmp_path.resolve()}\n")
+    assert "not kept" in done.stderr
+
+
+@pytest.mark.parametrize("seconds", ["0", "nan", "inf", "1e300"])
+def test_a_duration_that_is_none_is_refused_in_one_line(seconds):
+    [line] = heat("check", "dis://127.0.0.1:0", "--duration", seconds, status=2).stderr.splitlines()
+    assert "seconds above 0" in line

@@ -10,7 +10,7 @@ import typer
 from pydantic.alias_generators import to_pascal
 
 from heat_engine import api, preflight
-from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines, size_text
+from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines, say, size_text
 from heat_engine.cli.options import (
     ConfigOption,
     IntervalOption,
@@ -42,12 +42,14 @@ def check(
     """Listen before the exercise, and say what would be recorded."""
     settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
     folder = folder.parent if folder.suffix.lower() == ".mcap" else folder
+    say(f"making a trial recording of {duration:g} s, which is not kept")
     found = preflight.check(api.source(source, settings), settings, seconds=duration, folder=folder)
     if found.info is None or not found.info.entities:
         raise SourceError(f"nothing would be recorded: {source} showed no entity in {duration:g} s")
     info, hours = found.info, found.disk_hours
     is_attached = HeatUserComponent.DESCRIPTOR.name in found.filled
     operator = f"{info.user}, on {'an' if is_attached else 'no'} entity" if info.user else "none is set"
+    lasting = f": {hours_text(hours)}" if hours is not None else ""
     notes = [f"{note.kind}: {note.text}" for note in info.notes if note.kind != "session"]
     print_facts(
         [
@@ -58,8 +60,8 @@ def check(
             *_labelled("not filled", _field_lines(found.unfilled)),
             *_labelled("notes", iter(notes)),
             ("operator", operator),
-            ("data rate", f"{size_text(round(found.bytes_per_second))}/s"),
-            ("disk", f"{size_text(found.free_bytes)} free in {folder.resolve()}: {hours and hours_text(hours)}"),
+            ("data rate", f"{size_text(round(found.bytes_per_second))}/s" if lasting else "too little to measure"),
+            ("disk", f"{size_text(found.free_bytes)} free in {folder.resolve()}{lasting}"),
             *listed("LOST", info.losses),
         ]
     )

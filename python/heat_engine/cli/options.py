@@ -1,6 +1,5 @@
 """The options that `demo` and `record` share."""
 
-import math
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +8,8 @@ import typer
 
 from heat_engine.errors import UsageError
 from heat_engine.settings import Settings
+
+_LONGEST_SECONDS = 1_000_000_000
 
 
 class Core(StrEnum):
@@ -45,6 +46,6 @@ def load_settings(config: Path | None, assignments: list[str] | None, **options:
 
 
 def positive_seconds(seconds: float | None) -> float | None:
-    if seconds is not None and not (math.isfinite(seconds) and seconds > 0):
-        raise typer.BadParameter("it should be a number of seconds above 0")
+    if seconds is not None and not 0 < seconds <= _LONGEST_SECONDS:
+        raise typer.BadParameter(f"it should be a number of seconds above 0, and at most {_LONGEST_SECONDS:,}")
     return seconds
