@@ -117,6 +117,21 @@ def test_recovery_carries_on_past_a_damaged_chunk(tmp_path, place, is_cut):
     assert read_info(mended).losses == {"frames missing from a damaged file": missing_count}
 
 
+def test_recovering_a_later_part_does_not_count_the_earlier_parts_as_lost(tmp_path):
+    record(tmp_path / "run.mcap", entities=3000, seconds=10, SplitMinutes=0.1)
+    part = tmp_path / "run.part2.mcap"
+    whole = read_stored(part).frame_bytes
+    with part.open("rb") as file:
+        chunks = make_reader(file).get_summary().chunk_indexes
+    content = bytearray(part.read_bytes())
+    for spoiled in (chunks[0], chunks[2]):
+        content[spoiled.chunk_start_offset + 500] ^= 0x55
+    part.write_bytes(content)
+    found = heat_engine.recover(part, tmp_path / "mended.mcap")
+    saved = [frame.sequence for frame in read_stored(tmp_path / "mended.mcap").frames]
+    assert 0 < found.missing_frame_count == saved[-1] - saved[0] + 1 - len(saved) < len(whole)
+
+
 def test_recovery_of_a_sound_file_changes_nothing_and_spares_its_input(tmp_path):
     path = tmp_path / "sound.mcap"
     whole, _ = record(path, entities=2, seconds=1)

@@ -34,7 +34,7 @@ def recover(path: str | PathLike[str], output: str | PathLike[str], *, overwrite
         writer = open_writer(partial, descriptors=file.descriptors)
         try:
             _copy_records(file, sessions, writer)
-            frame_count, missing = _copy_frames(file, writer)
+            frame_count, missing = _copy_frames(file, sessions, writer)
             for session in {session.station: session for session in sessions}.values():
                 _write_findings(session, file, missing[session.station], writer)
         finally:
@@ -55,7 +55,7 @@ def _copy_records(file: RecordingFile, sessions: list[Session], writer: _native.
         writer.write_metadata(name, fields)
 
 
-def _copy_frames(file: RecordingFile, writer: _native.Writer) -> tuple[int, Counter[str]]:
+def _copy_frames(file: RecordingFile, sessions: list[Session], writer: _native.Writer) -> tuple[int, Counter[str]]:
     """Gives how many frames there are, and by station how many are missing between them."""
     for number, channel in file.channels.items():
         topic = file_format.KEYFRAMES_TOPIC if channel.is_keyframes else file_format.FRAMES_TOPIC
@@ -63,13 +63,15 @@ def _copy_frames(file: RecordingFile, writer: _native.Writer) -> tuple[int, Coun
         writer.write_channel(number, topic, {"station": channel.station} | offset)
     numbers = {tuple(channel): number for number, channel in file.channels.items()}
     frame_count, missing, last_sequences = 0, Counter[str](), dict[str, int]()
+    # The frames before a later part's first are in other files, and only its keyframe says how many they are.
+    continued = {session.station for session in sessions if min(session.parts, default=1) > 1}
     for frame in file.messages():
         while writer.queued_bytes >= _QUEUE_BYTES:
             writer.wait_for_room(_QUEUE_BYTES, 100)
         channel_number = numbers[frame.station, frame.is_keyframe, frame.clock_offset_ns]
         writer.write(channel_number, frame.sequence, frame.time_ns, frame.data)
         sequence_before = frame.sequence if frame.is_keyframe else frame.sequence - 1
-        if frame.station in last_sequences or not frame.is_keyframe:
+        if frame.station in last_sequences or not (frame.is_keyframe or frame.station in continued):
             missing[frame.station] += max(0, sequence_before - last_sequences.get(frame.station, 0))
         last_sequences[frame.station] = frame.sequence
         frame_count += not frame.is_keyframe
