@@ -32,13 +32,18 @@ class Journal:
                 self._losses["notes beyond the buffer"] += 1
             self._notes.append(Note(self._clock.now_ns() if time_ns is None else time_ns, kind, text))
 
-    def describe(self, kind: str, text: str) -> None:
+    def describe(self, kind: str, text: str, *, time_ns: int | None = None) -> None:
         """Stores something that holds until it is described otherwise, in this session and each later one."""
         with self._lock:
             is_news = self._facts.get(kind) != text
             self._facts[kind] = text
         if is_news:
-            self.note(kind, text)
+            self.note(kind, text, time_ns=time_ns)
+
+    def withdraw(self, kind: str) -> None:
+        """What was described no longer holds, so later files do not repeat it."""
+        with self._lock:
+            self._facts.pop(kind, None)
 
     def inform(self, text: str) -> None:
         """Tells the user, and stores nothing."""

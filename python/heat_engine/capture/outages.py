@@ -5,7 +5,10 @@ from heat_engine.capture.journal import Journal
 
 
 class Outages:
-    """An outage gets a note as it begins, which survives a crash of the recorder, and another as it ends."""
+    """An outage gets a note as it begins, which survives a crash of the recorder, and another as it ends.
+
+    Each file that starts meanwhile repeats the first.
+    """
 
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
@@ -18,7 +21,7 @@ class Outages:
         self._since_ns = since_ns
         self._count += 1
         self._journal.count("outages of the simulator")
-        self._journal.note("outage", f"began: {reason}", time_ns=since_ns)
+        self._journal.describe("outage", f"began: {reason}", time_ns=since_ns)
         # The number makes each warning a new one.
         self._journal.warn(f"outage {self._count}: {reason}")
 
@@ -27,5 +30,6 @@ class Outages:
             return
         text = f"ended after {(time_ns - self._since_ns) / NS_PER_SECOND:,.1f} s{outcome and ': '}{outcome}"
         self._since_ns = None
+        self._journal.withdraw("outage")
         self._journal.note("outage", text, time_ns=time_ns)
         self._journal.inform(f"outage {self._count} {text}")
