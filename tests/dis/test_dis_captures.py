@@ -163,6 +163,31 @@ def test_damage_in_the_middle_is_a_loss(tmp_path):
     assert Recorded(tmp_path / "out.mcap").counts["lost.bytes of the capture beyond its damage"] == 16 + len(rest)
 
 
+@pytest.mark.parametrize("length", [b"\xff" * 4, struct.pack("<I", 40_000), struct.pack("<I", 2_000_000)])
+@pytest.mark.parametrize(("file_format", "length_at"), [("pcap", 8), ("pcapng", 4)])
+def test_damage_close_to_the_end_is_not_taken_for_a_cut_packet(file_format, length_at, length, tmp_path):
+    good = editcap(write(tmp_path / "good", TIMELINE[:1]), "-F", file_format).read_bytes()
+    data = bytearray(editcap(write(tmp_path / "full", TIMELINE), "-F", file_format).read_bytes())
+    data[len(good) + length_at : len(good) + length_at + 4] = length
+    (tmp_path / "in").write_bytes(data)
+    losses = record_file(tmp_path / "in", tmp_path / "out.mcap").losses
+    assert losses == {"bytes of the capture beyond its damage": len(data) - len(good)}
+
+
+def test_a_big_endian_capture_may_be_cut_too(tmp_path):
+    capture = write(tmp_path / "in", TIMELINE, endianness=">")
+    capture.write_bytes(capture.read_bytes()[:-2])
+    assert recording_of(capture).counts["bytes of a cut last packet"] == 200
+
+
+def test_a_recording_of_only_part_of_a_capture_says_so(tmp_path):
+    (tmp_path / "in.pcap").write_bytes(pcap_bytes((second, pdus.state(1)) for second in range(100)))
+    said = "stopped before the end of in.pcap, 42% of the way through"
+    assert said in heat("record", "in.pcap", "-o", "part.mcap", "--duration", 40, cwd=tmp_path).stderr
+    assert ("dis", said) in Recorded(tmp_path / "part.mcap").stored.notes
+    assert heat("record", "in.pcap", "-o", "whole.mcap", cwd=tmp_path).stderr == ""
+
+
 def test_a_datagram_with_a_fragment_missing_is_counted(tmp_path):
     recorded = recording_of(
         write(tmp_path / "in.pcap", TIMELINE, lambda data: [ETHER / part for part in fragment(IP4 / PORTS / data)[:3]])

@@ -7,11 +7,10 @@ from heat_engine.capture import Journal, Status, VirtualClock
 from heat_engine.capture.rules import PublishIntervals
 from heat_engine.errors import SourceError
 from heat_engine.settings import Settings
+from heat_engine.sources.dis.capture_end import is_cut_packet
 from heat_engine.sources.dis.feed import MISSION_STATES, Feed
 from heat_engine.sources.dis.report import Report, other_exercise_warning
 
-# A shorter unreadable end is one packet that was being written when the capture stopped.
-_LARGEST_PACKET_BYTES = 66_000
 _LONG_SURVEY_BYTES = 500_000_000
 
 
@@ -32,6 +31,8 @@ class FileFeed(Feed):
             if size_bytes > _LONG_SURVEY_BYTES:
                 journal.inform(f"looking through {self._path} for DIS")
             self._capture = _native.DisCapture(self._path)
+            unread_bytes = size_bytes - self._capture.readable_bytes
+            is_damaged = unread_bytes > 0 and not is_cut_packet(self._path, self._capture.readable_bytes, unread_bytes)
         except OSError as error:
             raise self._unreadable(error) from None
         except ValueError as fault:
@@ -39,7 +40,8 @@ class FileFeed(Feed):
         self.clock.sleep_until(self._capture.next_time_ns or 0)
         journal.describe("dis", f"capture {self._path.name}, UDP port {', '.join(map(str, self._capture.ports))}")
         exercise = self._choose_exercise(journal)
-        self._report_damage(journal, size_bytes - self._capture.readable_bytes)
+        self._report_damage(journal, unread_bytes, is_damaged=is_damaged)
+        self._journal = journal
         return exercise
 
     def _choose_exercise(self, journal: Journal) -> int:
@@ -54,8 +56,8 @@ class FileFeed(Feed):
                 journal.warn(other_exercise_warning(other, exercise, count))
         return exercise
 
-    def _report_damage(self, journal: Journal, unread_bytes: int) -> None:
-        if unread_bytes > _LARGEST_PACKET_BYTES:
+    def _report_damage(self, journal: Journal, unread_bytes: int, *, is_damaged: bool) -> None:
+        if is_damaged:
             journal.warn(f"{self._path} is damaged at byte {self._capture.readable_bytes:,}, and is read only so far")
             journal.lose("bytes of the capture beyond its damage", unread_bytes)
         elif unread_bytes > 0:
@@ -82,6 +84,14 @@ class FileFeed(Feed):
 
     def account(self, report: Report) -> None:
         report.count()
+
+    def end_session(self, traffic: _native.DisTraffic) -> None:
+        capture = self._capture
+        if capture.next_time_ns is not None and traffic.state != "stopped":
+            percent = min(99, 100 * capture.position // capture.readable_bytes)
+            text = f"stopped before the end of {self._path.name}, {percent}% of the way through"
+            self._journal.inform(text)
+            self._journal.note("dis", text)
 
     def close(self) -> None:
         del self._capture

@@ -23,11 +23,14 @@ class Feed(ABC):
 
     @abstractmethod
     def poll(self, traffic: _native.DisTraffic, report: Report, time_ns: int) -> Status:
-        """Hands over what has come by `time_ns`, but nothing beyond a change in the exercise's state."""
+        """Hands over what has come by the steady `time_ns`, but nothing beyond a change in the exercise's state."""
 
     @abstractmethod
     def account(self, report: Report) -> None:
         """Brings the report up to date."""
+
+    def end_session(self, traffic: _native.DisTraffic) -> None:  # noqa: B027
+        """What the journal is told now still gets into the recording."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -13,6 +13,7 @@ from heat_engine.errors import SourceError, UsageError
 from heat_engine.settings import Settings
 from heat_engine.sources.dis.feed import MISSION_STATES, Feed
 from heat_engine.sources.dis.report import Report
+from heat_engine.sources.dis.steady_time import SteadyTime
 
 _CUSTOMARY_PORT = 3000
 # About a twentieth of a second of 100,000 PDUs a second.
@@ -20,12 +21,14 @@ _SMALL_BUFFER_BYTES = 4 << 20
 
 
 class NetworkFeed(Feed):
-    def __init__(self, address: str, settings: Settings) -> None:
+    def __init__(self, address: str, settings: Settings, steady: SteadyTime) -> None:
         self.clock = SystemClock()
+        self._steady = steady
         self._named_exercise = settings.dis_exercise
         self._next_account_ns = 0
         self._silence_ns = round(settings.dis_silence_seconds * NS_PER_SECOND)
         self._heard_count = 0
+        self._heard_ns: int | None = None
         self._address = address
         self._host, self._port = _host_and_port(address)
         self._interface = settings.dis_interface or None
@@ -52,7 +55,7 @@ class NetworkFeed(Feed):
         if buffer_bytes < _SMALL_BUFFER_BYTES:
             remedy = " (raise the sysctl net.core.rmem_max)" if sys.platform == "linux" else ""
             journal.inform(f"the receive buffer has only {buffer_bytes:,} bytes, too few for a large exercise{remedy}")
-        self._journal, self._outages, self._heard_ns = journal, Outages(journal), self.clock.now_ns()
+        self._journal, self._outages = journal, Outages(journal)
         return self._named_exercise
 
     def poll(self, traffic: _native.DisTraffic, report: Report, time_ns: int) -> Status:
@@ -72,12 +75,12 @@ class NetworkFeed(Feed):
         """Even an idle exercise sends heartbeats, so silence is a dead network or simulator."""
         counts = traffic.pdus_by_exercise
         count = sum(counts.values()) if traffic.exercise is None else counts.get(traffic.exercise, 0)
-        if count != self._heard_count or not is_expected:
+        if self._heard_ns is None or count != self._heard_count or not is_expected:
             self._heard_count, self._heard_ns = count, time_ns
-            self._outages.end(time_ns)
+            self._outages.end(self._steady.on_clock(time_ns))
         elif time_ns - self._heard_ns >= self._silence_ns:
             if count:
-                self._outages.begin(self._heard_ns, "the DIS exercise has fallen silent")
+                self._outages.begin(self._steady.on_clock(self._heard_ns), "the DIS exercise has fallen silent")
             else:
                 self._journal.warn(f"nothing of the exercise has been heard yet at {self._address}")
 

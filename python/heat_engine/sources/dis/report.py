@@ -2,6 +2,7 @@
 
 from heat_engine import _native
 from heat_engine.capture import Journal
+from heat_engine.sources.dis.steady_time import SteadyTime
 
 _COUNTS = {
     "pdus": "PDUs of the exercise",
@@ -27,6 +28,7 @@ _STOP_REASONS = {
     7: "restart",
     8: "abort training",
 }
+_REFUSED = "reports beyond the limits on entities and their equipment"
 _EVERYONE = "65535:65535:65535"
 
 
@@ -40,11 +42,22 @@ def other_exercise_warning(other: int, recorded: int, entity_count: int | None =
 class Report:
     """Passes the traffic's running totals to a journal, which adds up what it is given."""
 
-    def __init__(self, traffic: _native.DisTraffic, journal: Journal) -> None:
+    def __init__(self, traffic: _native.DisTraffic, journal: Journal, steady: SteadyTime) -> None:
         self._traffic = traffic
         self._journal = journal
+        self._steady = steady
         self._reported: dict[str, int] = {}
         self._announced: set[int] = set()
+        self._feed_losses: dict[str, int] = {}
+        self._has_heard_before = False
+
+    def follow(self, traffic: _native.DisTraffic) -> None:
+        """Goes on with other traffic from the same feed, whose totals start at nothing."""
+        self._count_unclaimed()
+        self.count()
+        self._traffic, self._reported, self._announced = traffic, {}, set()
+        self._has_heard_before = True
+        self._journal.withdraw("dis exercise")
 
     def note_orders(self) -> None:
         for time_ns, sender, receiver, stop_reason in self._traffic.take_orders():
@@ -53,7 +66,7 @@ class Report:
                 text = f"Start/Resume {parties}"
             else:
                 text = f"Stop/Freeze {parties}, reason: {_STOP_REASONS.get(stop_reason, stop_reason)}"
-            self._journal.note("dis order", text, time_ns=time_ns)
+            self._journal.note("dis order", text, time_ns=self._steady.on_clock(time_ns))
 
     def announce_exercises(self) -> None:
         recorded = self._traffic.exercise
@@ -74,26 +87,36 @@ class Report:
         if traffic.exercise is not None:
             totals |= {f"PDUs of exercise {id_}, skipped": others[id_] for id_ in others if id_ != traffic.exercise}
         for label, total in totals.items():
-            self._journal.count(label, self._increase(label, total))
-        self.lose("reports beyond the limits on entities and their equipment", counts["refused"])
+            self._journal.count(label, _increase(self._reported, label, total))
+        self._journal.lose(_REFUSED, _increase(self._reported, _REFUSED, counts["refused"]))
+
+    def count_untaken(self, event_count: int) -> None:
+        self._journal.count("DIS events while nothing was being recorded", event_count)
 
     def lose(self, label: str, total: int) -> None:
-        self._journal.lose(label, self._increase(label, total))
+        """Takes a running total of the feed's own."""
+        self._journal.lose(label, _increase(self._feed_losses, label, total))
 
     def conclude(self) -> None:
         """Says what can be said only once nothing more will come."""
         self.note_orders()
-        unclaimed, counts = self._traffic.unclaimed, self._traffic.counts
-        for name, label in _UNCLAIMED.items():
-            self._journal.count(label, self._increase(label, unclaimed[name]))
-        if counts["malformed"]:
-            self._journal.warn(f"malformed PDUs were left out: {counts['malformed']:,}")
-        if not self._traffic.pdus_by_exercise:
+        self._count_unclaimed()
+        counts, exercise = self._traffic.counts, self._traffic.exercise
+        if malformed_count := _increase(self._reported, "warned of as malformed", counts["malformed"]):
+            self._journal.warn(f"malformed PDUs were left out: {malformed_count:,}")
+        if not (self._traffic.pdus_by_exercise or self._has_heard_before):
             self._journal.warn("no DIS was heard: check the address, the port and the firewall")
         elif not counts["arrivals"]:
-            self._journal.warn(f"DIS exercise {self._traffic.exercise} showed no entity, so the recording has none")
+            name = "DIS" if exercise is None else f"DIS exercise {exercise}"
+            self._journal.warn(f"{name} showed no entity, so the recording has none")
 
-    def _increase(self, label: str, total: int) -> int:
-        before = self._reported.get(label, 0)
-        self._reported[label] = max(before, total)
-        return self._reported[label] - before
+    def _count_unclaimed(self) -> None:
+        unclaimed = self._traffic.unclaimed
+        for name, label in _UNCLAIMED.items():
+            self._journal.count(label, _increase(self._reported, label, unclaimed[name]))
+
+
+def _increase(reported: dict[str, int], label: str, total: int) -> int:
+    before = reported.get(label, 0)
+    reported[label] = max(before, total)
+    return reported[label] - before
