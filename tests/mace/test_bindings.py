@@ -136,11 +136,16 @@ def test_installing_again_keeps_the_users_table_and_address(built, mace):
     assert "mace://127.0.0.1:9000" in heat(*install, "--reset-table", "--address", "127.0.0.1:9000").stdout
     assert (mace.folder / TABLE).read_text(encoding="utf-8") == SHIPPED
     assert (mace.folder / "HeatBridge.bindings.old.csv").read_bytes() == edited
+    heat(*install, "--reset-table")
+    assert (mace.folder / "HeatBridge.bindings.old.csv").read_bytes() == edited
+    assert (mace.folder / "HeatBridge.bindings.old-2.csv").read_text(encoding="utf-8") == SHIPPED
 
 
 def test_installing_says_why_it_cannot(built, tmp_path):
     install = ("mace", "install", "--mace-folder", tmp_path, "--plugin-folder", tmp_path / "PlugIns")
     assert "there is no BSILib.dll" in heat(*install, status=2).stderr
+    for nowhere in ("mace://0.0.0.0:17310", "mace://127.0.0.1:0"):
+        assert f"cannot connect to {nowhere}" in heat(*install, "--address", nowhere, status=2).stderr
     (tmp_path / "BSILib.dll").write_bytes((built / "Host.exe").read_bytes())
     assert "does not compile against" in heat(*install, status=1).stderr
     assert not (tmp_path / "PlugIns").exists()

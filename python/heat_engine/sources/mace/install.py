@@ -1,6 +1,7 @@
 """Builds the plug-in against an installed MACE, with the compiler that the machine already has."""
 
 import base64
+import itertools
 import os
 import shutil
 import subprocess
@@ -58,6 +59,8 @@ def layout_text() -> str:
 def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, resets_table: bool = False) -> Installed:
     """A binding table and an address that are already there are kept, unless others are asked for."""
     recorder = Address.parse(address or "")
+    if recorder.port == 0 or recorder.host in ("0.0.0.0", "::"):
+        raise UsageError(f"the plug-in cannot connect to {recorder}: give the recorder's own address and port")
     if not (mace_folder / _MACE_ASSEMBLIES[0]).is_file():
         raise UsageError(f"there is no {_MACE_ASSEMBLIES[0]} in {mace_folder}: give MACE's folder with --mace-folder")
     library, table, address_file = (plugin_folder / name for name in (_LIBRARY, _TABLE, _ADDRESS))
@@ -69,7 +72,7 @@ def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, rese
             has_kept_table = table.exists() and not resets_table
             if not has_kept_table:
                 if table.exists():
-                    table.replace(table.with_suffix(".old.csv"))
+                    table.replace(_unused_backup(table))
                 shutil.copyfile(plugin_sources() / _TABLE, table)
             if address or not address_file.exists():
                 address_file.write_text(f"{recorder}\n", encoding="utf-8")
@@ -77,6 +80,12 @@ def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, rese
         except OSError as error:
             raise SourceError(f"cannot write {error.filename}: {error.strerror}. Is MACE still running?") from None
     return Installed(library, table, has_kept_table, in_use)
+
+
+def _unused_backup(table: Path) -> Path:
+    """An earlier backup may be the only copy of a completed table."""
+    numbered = (f".old-{number}.csv" for number in itertools.count(2))
+    return next(path for path in map(table.with_suffix, itertools.chain([".old.csv"], numbered)) if not path.exists())
 
 
 def _compiler() -> str:
