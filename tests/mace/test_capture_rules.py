@@ -190,6 +190,19 @@ def test_lasing_starts_anew_after_a_pause_in_its_reports():
     assert len(capture.tick({}, {formats.DESIGNATOR: reports})) == 2
 
 
+@pytest.mark.parametrize("target_when_off", [2, NOBODY])
+def test_a_laser_that_is_switched_off_raises_nothing_until_it_is_on_again(target_when_off):
+    steps = [(1, 2, 5), (3, 2, 5), (1, target_when_off, 0), (1, target_when_off, 0), (3, 2, 5), (1, 2, 7)]
+    reports = [
+        {"key": key, "other_key": target, "power": power, "simulation_time_seconds": at, "order": at}
+        for at, (key, target, power) in enumerate(steps)
+    ]
+    events = Capture().tick({}, {formats.DESIGNATOR: reports})
+    assert [(designator, lased.power) for _, designator, lased in events] == [
+        (entity_id(key), power) for key, power in ((1, 5), (3, 5), (1, 7))
+    ]
+
+
 def test_an_event_about_nobody_has_no_entity():
     ((_, shooter, shot),) = Capture().tick({}, {formats.FIRED: [{"munition": 0}]})
     assert (shooter, shot.bullet_entity_id, shot.HasField("target_entity_id")) == (0, entity_id(0), False)

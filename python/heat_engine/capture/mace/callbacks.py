@@ -1,7 +1,8 @@
 """The events that MACE raises itself, at any time: shots and their outcome, collisions and lasing."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from heat_engine.engine import Column, Events, EventTable, Rows
 
 _COLLISION_WINDOW_SECONDS = 2
 _DESIGNATOR_TIMEOUT_SECONDS = 12
+
+_Subject: TypeAlias = tuple[bytes, bytes]
+"""The keys of two parties."""
 
 _VERBS = {
     FIRED: schema.TRACKING_EVENT_TYPE_FIRED,
@@ -33,18 +37,20 @@ class _Repeats:
 
     def __init__(self, window_seconds: float) -> None:
         self._window_seconds = window_seconds
-        self._last: OrderedDict[Hashable, tuple[float, Hashable]] = OrderedDict()
+        self._last: OrderedDict[_Subject, tuple[float, Hashable]] = OrderedDict()
 
-    def are_first(self, subjects: Iterable[Hashable], variants: Iterable[Hashable], seconds: Rows) -> list[bool]:
+    def is_first(self, subject: _Subject, now_seconds: float, variant: Hashable = None) -> bool:
         """Another variant of the same subject is a new occurrence."""
-        firsts = []
-        for subject, variant, now in zip(subjects, variants, seconds.tolist(), strict=True):
-            while self._last and abs(now - next(iter(self._last.values()))[0]) > self._window_seconds:
-                self._last.popitem(last=False)
-            last = self._last.pop(subject, None)
-            firsts.append(last is None or last[1] != variant)
-            self._last[subject] = now, variant
-        return firsts
+        while self._last and abs(now_seconds - next(iter(self._last.values()))[0]) > self._window_seconds:
+            self._last.popitem(last=False)
+        last = self._last.pop(subject, None)
+        self._last[subject] = now_seconds, variant
+        return last is None or last[1] != variant
+
+    def end(self, party: bytes, other: bytes) -> None:
+        """Without `other`, it ends all that `party` has going on."""
+        for subject in [(party, other)] if other else [each for each in self._last if each[0] == party]:
+            self._last.pop(subject, None)
 
 
 class Callbacks:
@@ -115,11 +121,20 @@ class Callbacks:
 
     def _are_first(self, kind: Format, events: Rows) -> list[bool]:
         """Both parties report a collision, and a designator reports many times a second."""
-        parties = zip(events["key"].tolist(), events["other"].tolist(), strict=True)
-        seconds = mission_seconds(events)
+        reports = events["key"].tolist(), events["other"].tolist(), mission_seconds(events).tolist()
         if kind is COLLISION:
-            return self._collisions.are_first(map(frozenset, parties), [None] * len(events), seconds)
-        return self._lasings.are_first(parties, events["laser_code"].tolist(), seconds)
+            return list(map(self._starts_collision, *reports))
+        return list(map(self._starts_lasing, *reports, events["laser_code"].tolist(), events["power"].tolist()))
+
+    def _starts_collision(self, party: bytes, other: bytes, seconds: float) -> bool:
+        return self._collisions.is_first((min(party, other), max(party, other)), seconds)
+
+    def _starts_lasing(self, designator: bytes, target: bytes, seconds: float, code: int, power: float) -> bool:
+        # No power means switched off, and a sender may clear the target as it says so. Unknown power counts as on.
+        if power == 0:
+            self._lasings.end(designator, target)
+            return False
+        return self._lasings.is_first((designator, target), seconds, code)
 
 
 def mission_seconds(rows: Rows) -> Rows:
