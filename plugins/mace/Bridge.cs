@@ -84,6 +84,9 @@ namespace HeatBridge
                 foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(null));
                 link.Stop();
                 sending.Join();
+                long lostCount = link.HasSaidGoodbye ? 0 : outbox.TakeUndeliveredCount();
+                string[] lost = { "LOST     " + lostCount + " events: MACE closed with no recorder connected" };
+                if (lostCount > 0) Save(folder, ReportFile, () => lost.Concat(Listings.Report(binder)));
                 listing.Join();
             }
             catch (ThreadAbortException)

@@ -49,6 +49,9 @@ namespace HeatBridge
             }
         }
 
+        /// <summary>Whether a recorder was there to the end, and so was sent everything.</summary>
+        public bool HasSaidGoodbye { get; private set; }
+
         /// <summary>If a picture is due, counts it as taken.</summary>
         public bool TakeDemand()
         {
@@ -117,6 +120,7 @@ namespace HeatBridge
             }
             if (!listening.IsAlive) return;
             wire.WriteGoodbye();
+            HasSaidGoodbye = true;
             // Closing with a request unread would reset the connection, and with it what was last sent.
             client.Client.Shutdown(SocketShutdown.Send);
             listening.Join(FarewellMs);

@@ -51,6 +51,12 @@ namespace HeatBridge
             get { return Interlocked.Read(ref statusCount); }
         }
 
+        /// <summary>Those that are not acknowledged, and those beyond the queue that no recorder was told of.</summary>
+        public long TakeUndeliveredCount()
+        {
+            lock (gate) return callbackCount + dropped.Take();
+        }
+
         /// <summary>Tallies can wait, and must leave room for changes of state.</summary>
         public bool HasRoomForNotices
         {

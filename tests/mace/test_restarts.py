@@ -1,5 +1,6 @@
 """Either side may start first, restart or fall silent."""
 
+import logging
 import socket
 import threading
 from contextlib import suppress
@@ -195,3 +196,23 @@ def test_a_picture_too_large_for_one_frame_arrives_whole(mace, tmp_path):
         sum(len(one.emitters) for state in entities for one in components(state.entity).get("emission", [])) == 10_000
     )
     assert run.sessions[0].verbs == {"RADAR_EMISSION_STARTED": 10_000, "ESM_CONTACT_DETECTED": 5000}
+
+
+def test_events_after_the_last_stop_are_counted_when_mace_closes(mace, tmp_path, caplog):
+    caplog.set_level(logging.INFO, "heat_engine")
+    with recording(mace.address, tmp_path / "after.mcap") as run:
+        with mace.running() as obey:
+            obey(*START, "shoot 8", "enter Stopped", "shoot 4")
+        wait_until(lambda: "MACE has closed the plug-in" in caplog.text)
+    assert [stored.verbs["FIRED"] for stored in run.sessions] == [8]
+    assert run.summary.losses == {"MACE events outside any capture session": 8}
+
+
+def test_events_that_no_recorder_took_are_counted_in_the_report(mace, tmp_path):
+    with mace.running() as obey:
+        obey("load range.mis", "enter Running", "shoot 12")
+    assert mace.report.splitlines()[0] == "LOST     24 events: MACE closed with no recorder connected"
+    assert "bound    entities.latitude" in mace.report
+    with recording(mace.address, tmp_path / "next.mcap"), mace.running() as obey:
+        obey(*START, "shoot 12")
+    assert "LOST" not in mace.report

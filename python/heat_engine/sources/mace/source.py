@@ -23,6 +23,7 @@ from heat_engine.sources.mace.wire import Kind, Message
 
 _TICK_SLACK_NS = 250 * NS_PER_MS
 _MOST_MESSAGES_A_POLL = 10_000
+_OUTSIDE_SESSIONS = "MACE events outside any capture session"
 
 
 class MaceSource(Source):
@@ -145,7 +146,7 @@ class MaceSource(Source):
                 if after.name != before.name or self._is_restart(arrival):
                     if self._is_in_session and feed.is_holding and not self._is_overdue(now_ns):
                         return False
-                    self._journal.lose("MACE events outside any capture session", feed.discard())
+                    self._journal.lose(_OUTSIDE_SESSIONS, feed.discard())
                 elif after != before and len(feed.pictures) > 1:
                     break
                 self._handle(arrival, now_ns)
@@ -177,6 +178,13 @@ class MaceSource(Source):
         if message.kind is Kind.GOODBYE:
             self._connection = None
             self._journal.inform("MACE has closed the plug-in")
+            if not self._is_in_session:
+                self._drop_last_events()
+
+    def _drop_last_events(self) -> None:
+        """No session will take them now, and no later recorder can get them from the plug-in."""
+        if self._settings.auto_start_transport and self._status.state is not MissionState.RUNNING:
+            self._journal.lose(_OUTSIDE_SESSIONS, self._feed.discard())
 
     def _connect(self, arrival: Arrival, now_ns: int) -> None:
         hello, translator = arrival.connection.reader.hello, arrival.connection.reader.translator
