@@ -70,7 +70,7 @@ namespace HeatBridge
                 var binder = new Binder(new BindingTable(Path.Combine(folder, TableFile)), notices);
                 Bind(binder, hostType);
                 Save(folder, ReportFile, () => Listings.Report(binder));
-                var recorder = new Uri(File.ReadAllText(Path.Combine(folder, AddressFile)).Trim());
+                Uri recorder = ReadAddress(folder);
                 link = new Link(recorder, layout, binder, outbox, () => Safely(Observe));
                 Safely(Watch);
                 Thread sending = StartThread(link.Run);
@@ -93,12 +93,26 @@ namespace HeatBridge
             {
                 // MACE is exiting.
             }
+            catch (BindingException error)
+            {
+                Save(folder, ReportFile, () => new[] { "The plug-in has stopped: " + error.Message });
+            }
             catch (Exception error)
             {
                 Save(
                     folder, ReportFile,
                     () => new[] { "The plug-in has stopped. Run `heat mace install` again.", error.ToString() });
             }
+        }
+
+        private static Uri ReadAddress(string folder)
+        {
+            string text = File.ReadAllText(Path.Combine(folder, AddressFile)).Trim();
+            Uri address;
+            if (Uri.TryCreate(text.Contains("://") ? text : "mace://" + text, UriKind.Absolute, out address)
+                && address.Scheme == "mace" && address.Port > 0)
+                return address;
+            throw new BindingException("{0} has '{1}', which is not mace://ADDRESS:PORT", AddressFile, text);
         }
 
         private void Save(string folder, string name, Func<IEnumerable<string>> lines)

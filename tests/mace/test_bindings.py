@@ -128,6 +128,15 @@ def test_a_table_that_cannot_be_read_is_reported_to_the_recorder(mace, tmp_path)
     assert "cannot read HeatBridge.bindings.csv: it has no column 'names'" in said
 
 
+def test_an_address_typed_by_hand_is_followed_or_refused_in_the_report(mace, tmp_path):
+    mace.connect_to(mace.address.removeprefix("mace://"))
+    assert record(mace, tmp_path).verbs["FIRED"] == 4
+    mace.connect_to("mace://127.0.0.1")
+    with mace.running():
+        wait_until(lambda: mace.report.startswith("The plug-in has stopped"))
+    assert "HeatBridge.address.txt has 'mace://127.0.0.1', which is not mace://ADDRESS:PORT" in mace.report
+
+
 def test_installing_again_keeps_the_users_table_and_address(built, mace):
     install = ("mace", "install", "--mace-folder", built, "--plugin-folder", mace.folder)
     edited = (mace.folder / TABLE).read_bytes()
