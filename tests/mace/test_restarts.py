@@ -88,6 +88,19 @@ def test_events_from_before_the_recorder_started_are_kept_with_their_times(mace,
     assert not run.summary.losses
 
 
+def test_pdus_from_before_the_recorder_started_land_on_maces_entities(mace, tmp_path):
+    with mace.running() as obey:
+        obey("load range.mis", "enter Running", "signal", "freeze")
+        with recording(mace.address, tmp_path / "late.mcap") as run:
+            wait_until(lambda: run.recorder.summary.sessions and run.recorder.summary.sessions[0].tick_count > 3)
+            obey("freeze", "step", "step", "step", "step")
+    (stored,) = run.sessions
+    ((_, reporter, collision),), ((_, designator, lased),) = stored.pairs("COLLISION"), stored.pairs("LASED")
+    parties = [reporter, collision.other_entity_id, designator, lased.target_entity_id]
+    assert parties == [entity_id(key) for key in (8, 4, 5, 4)]
+    assert [radio.frequency for radio in history(stored, 1, "radio")] == [251e6]
+
+
 def test_a_second_recorder_gets_what_the_first_did_not_and_nothing_twice(mace, tmp_path):
     with mace.running() as obey:
         with recording(mace.address, tmp_path / "one.mcap") as one:

@@ -85,6 +85,7 @@ namespace StandIn
                 case "step": Step(); break;
                 case "radiate": Step(() => current[1].Fitted[0].Modes[0].IsTransmitting = true); break;
                 case "shoot": Script.Shoot(current, int.Parse(words[1])); break;
+                case "signal": Script.Signal(current); break;
                 case "break": Script.BreakAirData(current); break;
                 case "freeze": isFrozen = !isFrozen; break;
                 case "sleep": Thread.Sleep(int.Parse(words[1])); break;

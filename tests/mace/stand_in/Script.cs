@@ -108,6 +108,14 @@ namespace StandIn
             foreach (Thread gun in guns) gun.Join();
         }
 
+        /// <summary>One PDU of each kind, between entities of the mission.</summary>
+        public static void Signal(Mission mission)
+        {
+            mission.Receive(new Pdu { From = mission[Viper].Dis, Number = 1, Value = 251 });
+            mission.Receive(new CollisionPdu { From = mission[Trailer].Dis, To = mission[Sam].Dis });
+            mission.Receive(new DesignatorPdu { From = mission[Apache].Dis, To = mission[Sam].Dis, Number = 1688 });
+        }
+
         public static void BreakAirData(Mission mission)
         {
             foreach (Entity entity in mission.PhysicalEntities.Values)

@@ -52,6 +52,9 @@ class Feed:
     def is_full(self) -> bool:
         return self._callback_count >= _MOST_WAITING_CALLBACKS
 
+    def holds(self, *kinds: Format) -> bool:
+        return any(kind in self._callbacks for kind in kinds)
+
     def connect(self, clock: MissionClock, backlog_end: int, *, is_restart: bool) -> None:
         self._clock, self._backlog_end = clock, backlog_end
         if is_restart:

@@ -6,7 +6,7 @@ from time import perf_counter_ns
 from heat_engine.capture import Journal, MissionState, Source, Status
 from heat_engine.capture.clock import NS_PER_MS, NS_PER_SECOND
 from heat_engine.capture.mace import MaceRules
-from heat_engine.capture.mace.formats import COLLISION, DESIGNATOR
+from heat_engine.capture.mace.formats import COLLISION, DESIGNATOR, TRANSMITTER
 from heat_engine.capture.mace.rules import Operator
 from heat_engine.capture.outages import Outages
 from heat_engine.engine import Snapshot, TickTime
@@ -45,7 +45,7 @@ class MaceSource(Source):
         self._instance: str | None = None
         self._translator: Translator | None = None
         self._requested = 0, 0
-        self._is_in_session = False
+        self._is_in_session = self._has_had_picture = False
         self._status = Status(MissionState.UNDEFINED)
         self._held_since_ns: int | None = None
         """When a poll first saw something waiting that no tick has taken since."""
@@ -87,13 +87,14 @@ class MaceSource(Source):
         return self._status
 
     def start_session(self) -> None:
-        self._is_in_session = True
+        self._is_in_session, self._has_had_picture = True, False
         self._make_rules()
         if self._listener:
             self._listener.source.start_session()
 
     def sample(self, time: TickTime) -> Snapshot:
-        picture, callbacks = self._feed.take()
+        picture, callbacks = (None, {}) if self._awaits_entities(time) else self._feed.take()
+        self._has_had_picture |= picture is not None
         self._held_since_ns = None
         if time.scheduled_ns is not None:
             self._pacing.note_tick(time.scheduled_ns, had_picture=picture is not None)
@@ -120,6 +121,13 @@ class MaceSource(Source):
         scales, unbound = (translator.scales, coverage.unfilled(translator.unbound)) if translator else ({}, set())
         self._rules = MaceRules(self._settings, scales, unbound=unbound, borrowed=borrowed)
         self.layout = self._rules.layout
+
+    def _awaits_entities(self, time: TickTime) -> bool:
+        """PDUs name their parties by DIS id, and before the first picture none could be matched to MACE's entities."""
+        if self._has_had_picture or self._feed.pictures or time.scheduled_ns is None:
+            return False
+        is_picture_coming = self._connection is not None and self._status.state is MissionState.RUNNING
+        return is_picture_coming and self._feed.holds(COLLISION, DESIGNATOR, TRANSMITTER)
 
     def _is_overdue(self, now_ns: int) -> bool:
         """Whether what is waiting has had its chance of a tick, so that capture must be paused or stopped by hand."""
