@@ -221,13 +221,15 @@ namespace HeatBridge
             object mission = missions.Find(host);
             foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(mission));
             Observe();
-            if (!missions.IsRunning) camera.ForgetArrivals();
+            if (!missions.IsRunning && !missions.IsPaused) camera.ForgetArrivals();
             if (!missions.IsRunning && lastFrameNs != 0) Interlocked.Exchange(ref lastFrameNs, Outbox.NowNs());
             if (lastFrameNs == 0 || Outbox.NowNs() - Interlocked.Read(ref lastFrameNs) > NoFramesNs) TakePictureIfDue();
         }
 
         private void TakePictureIfDue()
         {
+            // The recorder would discard it, and with it the entities that came and went just before the pause.
+            if (missions.IsPaused) return;
             long deadlineNs = Outbox.NowNs() + FrameShareNs;
             object mission = missions.Find(host);
             if (mission == null || Interlocked.Exchange(ref isTaking, 1) == 1) return;

@@ -15,8 +15,8 @@ namespace HeatBridge
         private readonly Table table;
         private readonly ConcurrentBag<RowBuffer> spares = new ConcurrentBag<RowBuffer>();
         private readonly int timeOffset, stateOffset;
-        private readonly byte running;
-        private volatile bool isRunning;
+        private readonly byte running, paused;
+        private volatile bool isRunning, isPaused;
 
         public MissionReader(Table table, Binder binder, Type hostType, Binding binding)
         {
@@ -28,11 +28,17 @@ namespace HeatBridge
             timeOffset = table["time"].Offset;
             stateOffset = table["state"].Offset;
             running = binder.Bound.ContainsKey("mission.state") ? table["state"].Choices["RUNNING"] : (byte)0;
+            paused = table["state"].Choices["PAUSED"];
         }
 
         public bool IsRunning
         {
             get { return isRunning; }
+        }
+
+        public bool IsPaused
+        {
+            get { return isPaused; }
         }
 
         /// <summary>Gives the mission's time as MACE states it, or NaN.</summary>
@@ -52,6 +58,7 @@ namespace HeatBridge
                     Array.Clear(summary, timeOffset, sizeof(double));
                     if (!outbox.TryAddStatus(new Item { Table = table, Row = row }, summary, statusCount)) continue;
                     isRunning = row[stateOffset] == running;
+                    isPaused = row[stateOffset] == paused;
                     return BitConverter.ToDouble(row, timeOffset);
                 }
             }

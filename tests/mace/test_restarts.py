@@ -229,3 +229,11 @@ def test_events_that_no_recorder_took_are_counted_in_the_report(mace, tmp_path):
     with recording(mace.address, tmp_path / "next.mcap"), mace.running() as obey:
         obey(*START, "shoot 12")
     assert "LOST" not in mace.report
+
+
+def test_rounds_fired_just_before_a_pause_appear_after_it(mace, tmp_path):
+    with recording(mace.address, tmp_path / "pause.mcap", CaptureIntervalMs=500) as run, mace.running() as obey:
+        obey(*START, "step", "shoot 4", "enter Paused", "sleep 700", "enter Running", "step", "step")
+    (stored,) = run.sessions
+    rounds = {shot.bullet_entity_id for _, _, shot in stored.pairs("FIRED")}
+    assert len(rounds) == 4 and rounds <= stored.entity_ids
