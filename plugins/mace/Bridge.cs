@@ -223,13 +223,14 @@ namespace HeatBridge
             Observe();
             if (!missions.IsRunning && !missions.IsPaused) camera.ForgetArrivals();
             if (!missions.IsRunning && lastFrameNs != 0) Interlocked.Exchange(ref lastFrameNs, Outbox.NowNs());
-            if (lastFrameNs == 0 || Outbox.NowNs() - Interlocked.Read(ref lastFrameNs) > NoFramesNs) TakePictureIfDue();
+            bool hasNoFrames = lastFrameNs == 0 || Outbox.NowNs() - Interlocked.Read(ref lastFrameNs) > NoFramesNs;
+            if (hasNoFrames || (link.IsPreviewed && !missions.IsRunning)) TakePictureIfDue();
         }
 
         private void TakePictureIfDue()
         {
             // The recorder would discard it, and with it the entities that came and went just before the pause.
-            if (missions.IsPaused) return;
+            if (missions.IsPaused && !link.IsPreviewed) return;
             long deadlineNs = Outbox.NowNs() + FrameShareNs;
             object mission = missions.Find(host);
             if (mission == null || Interlocked.Exchange(ref isTaking, 1) == 1) return;

@@ -49,6 +49,16 @@ namespace HeatBridge
             }
         }
 
+        /// <summary>Whether the recorder wants pictures of a mission that is not running.</summary>
+        public bool IsPreviewed
+        {
+            get
+            {
+                Demand now = demand;
+                return now != null && now.IsPreview;
+            }
+        }
+
         /// <summary>Whether a recorder was there to the end, and so was sent everything.</summary>
         public bool HasSaidGoodbye { get; private set; }
 
@@ -154,6 +164,7 @@ namespace HeatBridge
         {
             long acknowledged = reader.ReadInt64(), wanted = reader.ReadInt64(), delayNs = reader.ReadInt64();
             outbox.Acknowledge(acknowledged);
+            into.IsPreview = delayNs < 0;
             if (wanted <= into.Wanted) return;
             Interlocked.Exchange(ref into.DueNs, Outbox.NowNs() + delayNs);
             Interlocked.Exchange(ref into.Wanted, wanted);
@@ -165,6 +176,7 @@ namespace HeatBridge
         private sealed class Demand
         {
             public long Wanted, Taken, DueNs;
+            public volatile bool IsPreview;
         }
     }
 }

@@ -1,6 +1,7 @@
 """Either side may start first, restart or fall silent."""
 
 import logging
+import re
 import socket
 import threading
 from contextlib import suppress
@@ -11,7 +12,7 @@ from heat_engine import SessionState, entity_id
 from tests.mace.expected import USER, component_names
 from tests.mace.recording import history, recording, wait_until
 from tests.mace.stand_in import StandIn
-from tests.support import components
+from tests.support import components, heat
 
 START = ("load range.mis", "enter Running", "step")
 OTHER_USER = "7c9e6679-7425-40de-944b-e07fc1f90ae7"
@@ -237,3 +238,12 @@ def test_rounds_fired_just_before_a_pause_appear_after_it(mace, tmp_path):
     (stored,) = run.sessions
     rounds = {shot.bullet_entity_id for _, _, shot in stored.pairs("FIRED")}
     assert len(rounds) == 4 and rounds <= stored.entity_ids
+
+
+@pytest.mark.parametrize("states", [[], ["Running", "Paused"], ["Running", "Stopped"]])
+def test_a_check_shows_the_entities_of_a_mission_that_is_not_running(mace, states):
+    with mace.running() as obey:
+        obey("load range.mis", *(command for state in states for command in (f"enter {state}", "sleep 100")))
+        shown = heat("check", mace.address, "--duration", 3).stdout
+    entity_count, update_count = re.search(r"entities +(\d+), in (\d+) updates", shown).groups()
+    assert int(entity_count) == 9 and int(update_count) > 3 * 9

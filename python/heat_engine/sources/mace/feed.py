@@ -17,6 +17,7 @@ from heat_engine.sources.mace.wire import Kind, Message, Notice
 _MOST_WAITING_CALLBACKS = 1_000_000
 _MOST_WAITING_PICTURES = 2
 _LONGEST_AGE_NS = 366 * 86_400 * 10**9
+_AT_REST = (MissionState.INITIALIZED, MissionState.RESET, MissionState.PAUSED, MissionState.STOPPED)
 
 
 class Feed:
@@ -36,6 +37,8 @@ class Feed:
         self.mission = Mission()
         self.pictures: deque[tuple[Picture, float | None]] = deque(maxlen=_MOST_WAITING_PICTURES)
         """Each with its simulation time."""
+        self.wants_preview = False
+        """Capture is going on, and has not seen the mission run."""
         self.acknowledged = 0
         """The plug-in may forget what has this sequence number or less."""
 
@@ -47,6 +50,10 @@ class Feed:
     @property
     def is_holding(self) -> bool:
         return bool(self.pictures or self._callback_count)
+
+    @property
+    def is_previewing(self) -> bool:
+        return self.wants_preview and self.mission.state in _AT_REST
 
     @property
     def is_full(self) -> bool:
@@ -79,7 +86,7 @@ class Feed:
             self._announced = self._clock.mission(message.tables[MISSION], self._announced)
             if self._announced == self.mission:
                 self._seconds = self._mission_seconds(message)
-        elif message.kind is Kind.PICTURE and self.mission.state is MissionState.RUNNING:
+        elif message.kind is Kind.PICTURE and (self.mission.state is MissionState.RUNNING or self.is_previewing):
             self._seconds = self._mission_seconds(message)
             self.pictures.append((Picture(message.tables), self._seconds))
         elif message.kind is Kind.CALLBACKS:

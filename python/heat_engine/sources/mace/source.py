@@ -19,7 +19,7 @@ from heat_engine.sources.mace.link import Arrival, Connection, Link
 from heat_engine.sources.mace.listener import Listener
 from heat_engine.sources.mace.mission import MissionClock
 from heat_engine.sources.mace.pacing import Pacing
-from heat_engine.sources.mace.wire import Kind, Message
+from heat_engine.sources.mace.wire import PREVIEW, Kind, Message
 
 _TICK_SLACK_NS = 250 * NS_PER_MS
 _MOST_MESSAGES_A_POLL = 10_000
@@ -44,8 +44,8 @@ class MaceSource(Source):
         self._connection: Connection | None = None
         self._instance: str | None = None
         self._translator: Translator | None = None
-        self._requested = 0, 0
-        self._is_in_session = self._has_had_picture = False
+        self._requested = 0, 0, False
+        self._is_in_session = self._has_had_picture = self._has_seen_it_run = False
         self._status = Status(MissionState.UNDEFINED)
         self._held_since_ns: int | None = None
         """When a poll first saw something waiting that no tick has taken since."""
@@ -87,7 +87,8 @@ class MaceSource(Source):
         return self._status
 
     def start_session(self) -> None:
-        self._is_in_session, self._has_had_picture = True, False
+        self._is_in_session = True
+        self._has_had_picture = self._has_seen_it_run = False
         self._make_rules()
         if self._listener:
             self._listener.source.start_session()
@@ -95,6 +96,9 @@ class MaceSource(Source):
     def sample(self, time: TickTime) -> Snapshot:
         picture, callbacks = (None, {}) if self._awaits_entities(time) else self._feed.take()
         self._has_had_picture |= picture is not None
+        # `heat check`, or an operator, may start capture before the mission, and should see its entities.
+        self._has_seen_it_run |= picture is not None and self._feed.mission.state is MissionState.RUNNING
+        self._feed.wants_preview = time.scheduled_ns is not None and not self._has_seen_it_run
         self._held_since_ns = None
         if time.scheduled_ns is not None:
             self._pacing.note_tick(time.scheduled_ns, had_picture=picture is not None)
@@ -107,7 +111,7 @@ class MaceSource(Source):
         return self._listener.add_to(snapshot, self._rules.directory, time)
 
     def end_session(self) -> None:
-        self._is_in_session = False
+        self._is_in_session = self._feed.wants_preview = False
         if self._listener:
             self._listener.source.end_session()
 
@@ -203,7 +207,7 @@ class MaceSource(Source):
         clock = MissionClock(translator.scales, knows_state="mission.state" not in missing)
         self._feed.connect(clock, hello.backlog_end, is_restart=self._is_restart(arrival))
         self._connection, self._instance, self._translator = arrival.connection, hello.instance, translator
-        self._requested, self._progress = (0, 0), (None, now_ns)
+        self._requested, self._progress = (0, 0, False), (None, now_ns)
         self._pacing.reconnect()
         self._journal.inform("MACE has connected")
         for failure in coverage.failures(unbound):
@@ -232,8 +236,9 @@ class MaceSource(Source):
 
     def _request(self, now_ns: int) -> None:
         is_running = self._feed.mission.state is MissionState.RUNNING
-        delay_ns = self._pacing.ask(len(self._feed.pictures), now_ns) if is_running else 0
-        request = self._feed.acknowledged, self._pacing.asked_count
+        is_previewing = self._feed.is_previewing
+        delay_ns = self._pacing.ask(len(self._feed.pictures), now_ns) if is_running or is_previewing else 0
+        request = self._feed.acknowledged, self._pacing.asked_count, is_previewing
         if self._connection and request != self._requested:
             self._requested = request
-            self._connection.request(*request, delay_ns)
+            self._connection.request(*request[:2], PREVIEW if is_previewing else delay_ns)

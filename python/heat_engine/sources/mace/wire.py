@@ -29,6 +29,9 @@ SECTION = struct.Struct("<II")
 REQUEST = struct.Struct("<QQq")
 """The last sequence number dealt with, how many pictures are wanted in all, and the ns until the next is due."""
 
+PREVIEW = -1
+"""In place of those ns: the next picture is due now, though the mission is not running."""
+
 MOST_ENTITIES = 500_000
 
 Bytes = NDArray[np.uint8]
