@@ -311,3 +311,11 @@ def test_the_debug_view_shows_propulsion_control(tmp_path, monkeypatch, is_termi
         stand_in.set({"TURB ENG AFTERBURNER:2": 1})
         command.hears("throttle lever 85 %, reverse thrust unknown, afterburner yes")
     assert r"[red]F-16\x1b[2J" in command.said
+
+
+def test_a_check_shows_an_aircraft_that_is_still_paused_but_not_a_made_up_place():
+    with StandIn(values=AIRBORNE, events={"Pause_EX1": 1}) as stand_in:
+        shown = heat("check", stand_in.address, "--duration", 2).stdout
+        assert "WorldPositionComponent: latitude, longitude" in shown and "STATE_CHANGED" not in shown
+        stand_in.set({"PLANE LATITUDE": 0, "PLANE LONGITUDE": 0})
+        assert "showed no entity" in heat("check", stand_in.address, "--duration", 2, status=1).stderr

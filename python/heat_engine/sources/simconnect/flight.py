@@ -101,6 +101,10 @@ class Flight:
         self._since_leap = None
         return True
 
+    def is_paused_at(self, sample: Sample) -> bool:
+        """Whether a flight is paused, and `sample` is of it and not of a made-up place."""
+        return self.hold is Hold.PAUSED and not (self._skip_menus and self._is_menu(sample, follows_on=False))
+
     def _start_afresh(self) -> None:
         self._leg += 1
         self._last = self._since_leap = None

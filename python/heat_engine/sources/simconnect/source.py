@@ -59,6 +59,7 @@ class SimConnectSource(Source):
         self._sample_count = 0
         self._newest: Sample | None = None
         """Whether of a flight or not."""
+        self._newest_ns = 0
         self._published: Sighting | None = None
         self._snapshot = Snapshot()
 
@@ -95,7 +96,7 @@ class SimConnectSource(Source):
         self._clock_ns = time.time_ns
         sighting = self._flight.latest
         if sighting is None:
-            return Snapshot()
+            return self._preview()
         if sighting is self._published:
             return self._snapshot if self._is_current(sighting) else Snapshot()
         self._published = sighting
@@ -124,6 +125,12 @@ class SimConnectSource(Source):
             return {"simulator": "not connected"}
         values = {"simulator": simulator, "state": hold.value if hold else "flying", "samples": str(self._sample_count)}
         return values | debug.shown_values(newest) if newest else values
+
+    def _preview(self) -> Snapshot:
+        """`heat check`, or an operator, may start capture while the flight is still paused."""
+        if self._simulator and self._newest and self._flight.is_paused_at(self._newest):
+            return self._aircraft.snapshot(self._newest, self._on_clock(self._newest_ns))
+        return Snapshot()
 
     def _state(self) -> MissionState:
         if self._has_stopped:
@@ -185,7 +192,8 @@ class SimConnectSource(Source):
             self._journal.inform("the simulator has quit")
 
     def _take_sample(self, sample: Sample, time_ns: int) -> None:
-        self._newest, self._expecting_since_ns = sample, time_ns
+        self._newest = sample
+        self._newest_ns = self._expecting_since_ns = time_ns
         self._sample_count += 1
         self._outages.end(self._on_clock(time_ns), "the simulator is back")
         if not self._flight.see(sample, time_ns):
