@@ -294,6 +294,14 @@ def test_an_odd_flight_is_not_taken_for_a_menu(tmp_path, start, step_deg):
     assert latitudes(stored) == track
 
 
+def test_a_sample_without_a_position_does_not_let_a_menu_in(tmp_path):
+    menu = {"PLANE LATITUDE": 0.0004, "PLANE LONGITUDE": 0.014, "SIM ON GROUND": 1}
+    stored = fly(tmp_path, StandIn(values=AIRBORNE), {"PLANE LATITUDE": float("nan")}, menu, {})
+    places = [state["world_position"][0] for state in states(stored)]
+    assert {place.latitude for place in places if place.HasField("latitude")} == {BOSTON}
+    assert labels(stored) == ["airborne", "engine_running"]
+
+
 def test_the_menu_filter_can_be_turned_off(tmp_path):
     steps = [(0, {}), (0.1, {"Sim": 0, "CAMERA STATE": 12, "PLANE LATITUDE": 0, "PLANE LONGITUDE": 0})]
     record_in_step(tmp_path / "a.mcap", steps, StandIn(), sim_connect_skip_menus=False)

@@ -97,7 +97,10 @@ class Flight:
         if self._verdict:
             self._leg += 1
             return False
-        self.latest = self._last = sighting
+        self.latest = sighting
+        # Any place at all would follow on from an unknown one.
+        if all(map(math.isfinite, _place(sample))):
+            self._last = sighting
         self._since_leap = None
         return True
 
