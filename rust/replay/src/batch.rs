@@ -4,7 +4,8 @@ use std::mem::take;
 
 use crate::columns::{Column, Field, Node, Shared, Texts, take_keeping_room};
 use crate::entity::Entity;
-use crate::wire::{Malformed, Value};
+use crate::run::Run;
+use crate::wire::Malformed;
 
 /// What a row takes beside its component: time, id, name, station and life.
 const ROW_KEY_BYTES: usize = 32;
@@ -59,11 +60,11 @@ pub struct Batch {
 
 pub struct Gatherer {
     /// By the component's field number.
-    tables: Vec<Option<(Rows, Node)>>,
+    tables: Vec<Option<(Rows, Node, Run)>>,
     lives: Vec<Life>,
     names: Texts,
     pub kills: Vec<(u64, i64)>,
-    pub shared: Shared,
+    shared: Shared,
     /// Counts batches from 1, so that an entity can tell whether the number of its name still holds.
     batch_number: u64,
 }
@@ -73,7 +74,8 @@ impl Gatherer {
         let mut tables = Vec::new();
         for &Field { number, ref kind, .. } in components {
             tables.resize_with(tables.len().max(usize::from(number) + 1), || None);
-            tables[usize::from(number)] = Some((Rows { component: number, ..Rows::default() }, Node::new(kind)));
+            let rows = Rows { component: number, ..Rows::default() };
+            tables[usize::from(number)] = Some((rows, Node::new(kind), Run::default()));
         }
         let (lives, names, kills, shared) = Default::default();
         Self { tables, lives, names, kills, shared, batch_number: 1 }
@@ -82,7 +84,7 @@ impl Gatherer {
     /// Does nothing for a component that was not asked for. Empty `bytes` give a row with no values.
     #[inline]
     pub fn add_row(&mut self, entity: &mut Entity, time_ns: i64, number: u64, bytes: &[u8]) -> Result<(), Malformed> {
-        let Some(Some((rows, node))) = self.tables.get_mut(number as usize) else { return Ok(()) };
+        let Some(Some((rows, node, run))) = self.tables.get_mut(number as usize) else { return Ok(()) };
         let shared = &mut self.shared;
         if entity.name_batch != self.batch_number {
             entity.name_batch = self.batch_number;
@@ -94,7 +96,24 @@ impl Gatherer {
         rows.stations.push(entity.station);
         rows.lives.push(entity.life);
         shared.size_bytes += ROW_KEY_BYTES + bytes.len();
-        node.set(rows.ids.len() - 1, Value::Bytes(bytes), shared)
+        run.add(node, rows.ids.len() - 1, bytes, shared)
+    }
+
+    /// Sets what is added to the times in the rows from now on.
+    pub fn set_clock_offset(&mut self, offset_ms: i64) {
+        if offset_ms != self.shared.clock_offset_ms {
+            self.flush();
+            self.shared.clock_offset_ms = offset_ms;
+        }
+    }
+
+    fn flush(&mut self) {
+        self.tables.iter_mut().flatten().for_each(|(_, node, run)| run.flush(node, &mut self.shared));
+    }
+
+    /// About how much memory the batch takes so far.
+    pub fn size_bytes(&self) -> usize {
+        self.shared.size_bytes
     }
 
     pub fn add_life(&mut self, life: Life) {
@@ -103,8 +122,9 @@ impl Gatherer {
     }
 
     pub fn take(&mut self) -> Batch {
-        let filled = self.tables.iter_mut().flatten().filter(|(rows, _)| !rows.ids.is_empty());
-        let tables = filled.map(|(rows, node)| {
+        self.flush();
+        let filled = self.tables.iter_mut().flatten().filter(|(rows, ..)| !rows.ids.is_empty());
+        let tables = filled.map(|(rows, node, _)| {
             let mut columns = Vec::new();
             node.take(rows.ids.len(), &mut columns);
             Rows {

@@ -100,6 +100,15 @@ impl<T: Copy + Default> Cells<T> {
         self.values.push(value);
     }
 
+    /// Sets one row after another.
+    #[inline]
+    pub fn set_from(&mut self, first_row: usize, values: impl Iterator<Item = T>) {
+        if self.values.len() != first_row {
+            self.skip_to(first_row);
+        }
+        self.values.extend(values);
+    }
+
     /// Also takes back a value that `row` already has, since in protobuf the last one holds.
     #[cold]
     fn skip_to(&mut self, row: usize) {
@@ -124,7 +133,7 @@ impl<T: Copy + Default> Cells<T> {
 
 /// The next batch will be about as long as this one, and growing to that would copy it several times.
 pub fn take_keeping_room<T>(values: &mut Vec<T>) -> Vec<T> {
-    std::mem::replace(values, Vec::with_capacity(values.len()))
+    std::mem::replace(values, Vec::with_capacity(values.len() + values.len() / 8))
 }
 
 /// The columns of one field, or of a whole message.
@@ -171,6 +180,20 @@ impl Node {
             Kind::Text | Kind::Message(_) => None,
         };
         Self::List { owners: Vec::new(), element: Box::new(Self::new(kind)), packed_as }
+    }
+
+    /// A field of this message, if the file's schema has it.
+    pub fn field(&self, number: usize) -> Option<&Self> {
+        let Self::Message(nodes) = self else { return None };
+        nodes.get(number).filter(|node| !matches!(node, Self::Unknown))
+    }
+
+    /// The field that `path` leads to, by steps that [`Self::field`] has found.
+    pub fn descendant(&mut self, path: &[usize]) -> &mut Self {
+        path.iter().fold(self, |node, &number| match node {
+            Self::Message(nodes) => &mut nodes[number],
+            _ => unreachable!("only a message has fields"),
+        })
     }
 
     /// Like protobuf's own parsers, it passes over a value of the wrong wire type.

@@ -7,6 +7,7 @@ mod batch;
 mod columns;
 mod entity;
 mod replay;
+mod run;
 mod selection;
 mod wire;
 

@@ -64,7 +64,7 @@ impl Replay {
     pub fn apply(&mut self, frame: Frame) -> Result<Vec<u8>, Malformed> {
         let station = frame.station as usize;
         self.stations[station].clock_offset_ms = frame.clock_offset_ms;
-        self.gatherer.shared.clock_offset_ms = frame.clock_offset_ms;
+        self.gatherer.set_clock_offset(frame.clock_offset_ms);
         if frame.is_keyframe {
             self.prepare_for_keyframe(frame)?;
         }
@@ -162,7 +162,7 @@ impl Replay {
     pub fn begin(&mut self, time_ns: i64, with_all: bool) -> Result<(), Malformed> {
         self.is_gathering = true;
         for Station { entities, gated, clock_offset_ms, .. } in &mut self.stations {
-            self.gatherer.shared.clock_offset_ms = *clock_offset_ms;
+            self.gatherer.set_clock_offset(*clock_offset_ms);
             for entity in entities.iter_mut().filter(|entity| entity.is_selected) {
                 (entity.first_ns, entity.last_ns) = (Some(time_ns), time_ns);
                 add_state(&mut self.gatherer, entity, time_ns, gated, with_all)?;
@@ -180,7 +180,7 @@ impl Replay {
 
     /// About how much memory the batch takes so far.
     pub fn batch_bytes(&self) -> usize {
-        self.gatherer.shared.size_bytes
+        self.gatherer.size_bytes()
     }
 
     /// Hands over what has been gathered.
