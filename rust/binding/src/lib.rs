@@ -17,3 +17,7 @@ mod _native {
     #[pymodule_export]
     use crate::store::Writer;
 }
+
+/// Frames and columns are large and short-lived. The system's allocator hands each back, to be faulted in afresh.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
