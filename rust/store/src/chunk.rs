@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use mcap::records::{ChunkHeader, MessageHeader, MessageIndexEntry, op};
+use zstd::zstd_safe::{CCtx, compress_bound, get_error_name};
 
 use crate::record::record;
 
@@ -86,7 +87,8 @@ impl Chunk {
 
 /// Compresses one chunk at a time, with memory that is kept from one to the next.
 pub struct Packer {
-    zstd: zstd::zstd_safe::CCtx<'static>,
+    zstd: CCtx<'static>,
+    joined: Vec<u8>,
     packed: Vec<u8>,
 }
 
@@ -110,7 +112,7 @@ impl Packed<'_> {
 
 impl Packer {
     pub fn new() -> Self {
-        Self { zstd: zstd::zstd_safe::CCtx::create(), packed: Vec::new() }
+        Self { zstd: CCtx::create(), joined: Vec::new(), packed: Vec::new() }
     }
 
     pub fn pack<'a>(&'a mut self, chunk: &'a Chunk, compression: Compression) -> io::Result<Packed<'a>> {
@@ -144,11 +146,12 @@ impl Packer {
                 encoder.finish().1
             }
             Compression::Zstd => {
-                let mut encoder = zstd::Encoder::with_context(&mut self.packed, &mut self.zstd);
-                encoder.set_parameter(zstd::zstd_safe::CParameter::CompressionLevel(ZSTD_LEVEL))?;
-                encoder.set_pledged_src_size(Some(chunk.size_bytes as u64))?;
-                chunk.write_to(&mut encoder)?;
-                encoder.finish().map(drop)
+                // Fed in parts, zstd would copy them too, and then search its ring of input more slowly.
+                self.joined.clear();
+                chunk.write_to(&mut self.joined)?;
+                self.packed.reserve(compress_bound(self.joined.len()));
+                let compressed = self.zstd.compress(&mut self.packed, &self.joined, ZSTD_LEVEL);
+                compressed.map(drop).map_err(|code| io::Error::other(get_error_name(code)))
             }
         }
     }

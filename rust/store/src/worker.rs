@@ -15,6 +15,9 @@ const CHUNK_TARGET_BYTES: usize = 1 << 20;
 /// Nothing waits longer than this to be written and synced, however little there is.
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);
 
+/// At a high rate a sync is asked for sooner, so that the disk works all along and has little left to do at the close.
+const SYNC_AFTER_BYTES: u64 = 8 << 20;
+
 /// More threads than this would outrun most disks.
 const PACKER_LIMIT: usize = 4;
 
@@ -40,6 +43,7 @@ impl<'a> Worker<'a> {
 
     pub fn run(&mut self, inbox: &Receiver<Job>, sync_requests: SyncSender<()>) -> io::Result<()> {
         let mut next_sync = Instant::now() + SYNC_INTERVAL;
+        let mut synced_bytes = 0;
         loop {
             match inbox.recv_timeout(next_sync.saturating_duration_since(Instant::now())) {
                 Ok(Job::Channel(id, topic, metadata)) => self.container.write_channel(id, topic, metadata)?,
@@ -48,12 +52,12 @@ impl<'a> Worker<'a> {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
-            if Instant::now() >= next_sync {
+            if Instant::now() >= next_sync || self.container.size_bytes() >= synced_bytes + SYNC_AFTER_BYTES {
                 self.write_all()?;
                 self.container.flush()?;
                 // If a request is still waiting, it covers these bytes too.
                 _ = sync_requests.try_send(());
-                next_sync = Instant::now() + SYNC_INTERVAL;
+                (next_sync, synced_bytes) = (Instant::now() + SYNC_INTERVAL, self.container.size_bytes());
             } else if self.open.size_bytes >= CHUNK_TARGET_BYTES {
                 self.full.push(std::mem::take(&mut self.open));
                 if self.full.len() == self.packers.len() || self.backlog_bytes() < CHUNK_TARGET_BYTES {
