@@ -114,7 +114,9 @@ impl EntityState {
             2 | 3 => None,
             _ => self.marking.split(|&byte| byte == 0).next(),
         };
-        String::from_utf8_lossy(text.unwrap_or_default().trim_ascii())
+        let text = text.unwrap_or_default().trim_ascii();
+        // Checking is several times quicker than mending.
+        str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed)
     }
 }
 
