@@ -25,6 +25,12 @@ pub fn places(mut mask: Mask) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Marks the places at which `marks` is true.
+#[inline]
+pub fn mask_of(marks: impl Iterator<Item = bool>) -> Mask {
+    marks.enumerate().fold(0, |mask, (place, mark)| mask | Mask::from(mark) << place)
+}
+
 /// The range that `numbers` count through, if they do.
 #[inline]
 pub fn as_run(numbers: &[u32]) -> Option<Range<usize>> {
@@ -35,8 +41,6 @@ pub fn as_run(numbers: &[u32]) -> Option<Range<usize>> {
 
 /// The entities of one block.
 pub struct Members<'a> {
-    /// Which block it is, from 0.
-    pub block: usize,
     /// Their rows in the entity table, ascending.
     pub rows: &'a [u32],
     /// Where the engine remembers each.
@@ -64,8 +68,8 @@ impl Selection {
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = Members<'_>> {
-        let chunks = self.rows.chunks(BLOCK_LEN).zip(self.slots.chunks(BLOCK_LEN)).zip(&self.runs).enumerate();
-        chunks.map(|(block, ((rows, slots), runs))| Members { block, rows, slots, runs: runs.clone() })
+        let chunks = self.rows.chunks(BLOCK_LEN).zip(self.slots.chunks(BLOCK_LEN)).zip(&self.runs);
+        chunks.map(|((rows, slots), runs)| Members { rows, slots, runs: runs.clone() })
     }
 }
 
@@ -129,6 +133,9 @@ pub struct Block {
 /// Two one-byte keys, each with a length.
 const LONGEST_HEADERS_BYTES: usize = 12;
 
+/// Copied whatever a lead's size, since a fixed size takes no call. What follows overwrites the excess.
+const LEAD_BYTES: usize = 80;
+
 /// About one block of plain entities.
 const FRAME_AHEAD_BYTES: usize = 12 << 10;
 
@@ -171,12 +178,28 @@ impl Block {
     pub fn flush(&mut self, heads: &Heads, slots: &[u32], frame: &mut Buffer, written: &mut Vec<Range<usize>>) {
         self.sizes.iter_mut().for_each(|size| *size += self.size_of_each);
         let base = frame.len();
-        let out =
-            frame.spare(self.sizes.iter().sum::<usize>() + BLOCK_LEN * (heads.room_bytes() + LONGEST_HEADERS_BYTES));
+        let headers_bytes = BLOCK_LEN * (heads.room_bytes() + LONGEST_HEADERS_BYTES);
+        let out = frame.spare(self.sizes.iter().sum::<usize>() + headers_bytes + LEAD_BYTES);
         let mut cursors = [0; BLOCK_LEN];
-        let end = write_heads(heads, slots, &self.sizes, out, &mut cursors);
+        self.arena.extend_from_slice(&[0; LEAD_BYTES]);
+        // Most entities start with position and dynamics, which are best written in the same pass as their heads.
+        let lead = |at| match self.pieces.get(at) {
+            Some(&Piece::Each { start, size_bytes }) if size_bytes <= LEAD_BYTES => {
+                Some(Lead { pieces: &self.arena[start..], size_bytes })
+            }
+            _ => None,
+        };
+        let (lead_count, end) = match (lead(0), lead(1)) {
+            (Some(first), Some(second)) => (2, lay_out(heads, slots, &self.sizes, [first, second], out, &mut cursors)),
+            (Some(first), None) => (1, lay_out(heads, slots, &self.sizes, [first], out, &mut cursors)),
+            _ => (0, lay_out(heads, slots, &self.sizes, [], out, &mut cursors)),
+        };
         written.extend(cursors[..slots.len()].iter().zip(&self.sizes).map(|(at, size)| base + at..base + at + size));
-        for piece in self.pieces.drain(..) {
+        if lead_count < self.pieces.len() {
+            let lead_bytes: usize = (0..lead_count).filter_map(lead).map(|lead| lead.size_bytes).sum();
+            cursors.iter_mut().for_each(|cursor| *cursor += lead_bytes);
+        }
+        for piece in self.pieces.drain(..).skip(lead_count) {
             match piece {
                 Piece::Each { start, size_bytes } => {
                     copy_each(&self.arena[start..][..BLOCK_LEN * size_bytes], out, &mut cursors);
@@ -193,16 +216,38 @@ impl Block {
     }
 }
 
-/// Lays the entities out, with gaps for their components at `cursors`. Returns where the last one ends.
+/// A `Piece::Each` that comes before any other.
+#[derive(Clone, Copy)]
+struct Lead<'a> {
+    /// With `LEAD_BYTES` to spare at the end.
+    pieces: &'a [u8],
+    size_bytes: usize,
+}
+
+/// Writes each entity's head and `leads`, and leaves a gap for the rest. Notes in `cursors` where its components start,
+/// and returns where the last entity ends.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn write_heads(heads: &Heads, slots: &[u32], sizes: &[usize], out: &mut [u8], cursors: &mut [usize]) -> usize {
+fn lay_out<const N: usize>(
+    heads: &Heads,
+    slots: &[u32],
+    sizes: &[usize],
+    leads: [Lead; N],
+    out: &mut [u8],
+    cursors: &mut [usize],
+) -> usize {
     let (keys, mut at) = ([ENVELOPE.entities, ENVELOPE.entity], 0);
-    for ((&slot, size), cursor) in slots.iter().zip(sizes).zip(cursors) {
+    for (place, ((&slot, size), cursor)) in slots.iter().zip(sizes).zip(cursors).enumerate() {
         let head = heads.get(slot);
         at = Key::write_two_headers(keys, head.len() + size, out, at);
-        prefetch(out, at + FRAME_AHEAD_BYTES);
         head.write(&mut out[at..]);
+        prefetch(out, at + FRAME_AHEAD_BYTES);
         *cursor = at + head.len();
+        let mut to = *cursor;
+        for Lead { pieces, size_bytes } in leads {
+            prefetch(out, to + FRAME_AHEAD_BYTES + LEAD_BYTES / 2);
+            out[to..to + LEAD_BYTES].copy_from_slice(&pieces[place * size_bytes..][..LEAD_BYTES]);
+            to += size_bytes;
+        }
         at = *cursor + size;
     }
     at

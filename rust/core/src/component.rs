@@ -2,7 +2,7 @@
 
 use prost_reflect::MessageDescriptor;
 
-use crate::block::{BLOCK_LEN, Block, Holders, Mask, Members, Selection, places};
+use crate::block::{BLOCK_LEN, Block, Holders, Mask, Members, places};
 use crate::content::Content;
 use crate::engine::Snapshot;
 use crate::error::Result;
@@ -37,18 +37,25 @@ impl Component {
         Ok(self.content.prepare(snapshot, entity_count)? || self.gate.is_some())
     }
 
-    /// Takes all due entities through the gate, if there is one. That comes before the first block.
-    pub fn screen(&mut self, due: &Selection, snapshot: &Snapshot, sheet: &mut Sheet) {
+    /// Takes some blocks through the gate, if there is one. That comes before any of them is encoded.
+    pub fn screen(&mut self, stretch: &[Members], snapshot: &Snapshot, sheet: &mut Sheet) {
         if let Some(gate) = &mut self.gate {
-            gate.screen(&mut self.content, due, snapshot, sheet);
+            gate.screen(&mut self.content, stretch, snapshot, sheet);
         }
     }
 
-    /// Adds to `block` what each of its members publishes of this component.
+    /// Adds to `block` what each of its members publishes of this component. `number` is its place in the stretch.
     #[inline]
-    pub fn encode(&mut self, members: &Members, snapshot: &Snapshot, sheet: &mut Sheet, block: &mut Block) {
-        match &mut self.gate {
-            Some(gate) => gate.deliver(members.block, block),
+    pub fn encode(
+        &mut self,
+        number: usize,
+        members: &Members,
+        snapshot: &Snapshot,
+        sheet: &mut Sheet,
+        block: &mut Block,
+    ) {
+        match &self.gate {
+            Some(gate) => gate.deliver(number, members, block),
             None => self.encode_ungated(members, snapshot, sheet, block),
         }
     }

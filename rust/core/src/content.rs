@@ -151,7 +151,8 @@ impl Content {
             let is_ours = |&at: &usize| snapshot.messages[at].field_number == self.keys[1].number();
             positions.clear();
             positions.extend((0..snapshot.messages.len()).filter(is_ours));
-            let entities = positions.iter().map(|&at| snapshot.messages[at].entity_row);
+            let entities =
+                positions.iter().map(|&at| u32::try_from(snapshot.messages[at].entity_row).unwrap_or(u32::MAX));
             index.index(&self.name, entities, entity_count, self.repeats)?;
             return Ok(!positions.is_empty());
         }

@@ -17,6 +17,10 @@ use crate::schema::{self, ENVELOPE};
 use crate::sheet::Sheet;
 use crate::wire::{Put, take_field};
 
+/// How much of the entity table is gated before it is encoded. Long passes are the quickest, but one wide table often
+/// feeds many components, and it should still be in the second-level cache for the last of them.
+const STRETCH_BYTES: usize = 256 << 10;
+
 /// The complete state of a source: an entity that is missing has left, and a missing row is a component gone.
 #[derive(Debug, Clone, Default)]
 pub struct Snapshot<'a> {
@@ -193,12 +197,16 @@ impl Engine {
         let Self { roster, components, history, turn, sheet, block, written, .. } = self;
         history.grow(roster.slot_count());
         gates(components).for_each(|gate| gate.grow(roster.slot_count()));
-        self.busy_components.iter().for_each(|&position| components[position].screen(&turn.due, snapshot, sheet));
-        for members in turn.due.blocks() {
-            for &position in &self.busy_components {
-                components[position].encode(&members, snapshot, sheet, block);
+        let blocks: Vec<_> = turn.due.blocks().collect();
+        let row_bytes = snapshot.entities.as_ref().map_or(1, Rows::stride_bytes);
+        for stretch in blocks.chunks(STRETCH_BYTES.div_ceil(BLOCK_LEN * row_bytes)) {
+            self.busy_components.iter().for_each(|&position| components[position].screen(stretch, snapshot, sheet));
+            for (number, members) in stretch.iter().enumerate() {
+                for &position in &self.busy_components {
+                    components[position].encode(number, members, snapshot, sheet, block);
+                }
+                block.flush(&roster.heads, members.slots, out, written);
             }
-            block.flush(&roster.heads, members.slots, out, written);
         }
     }
 

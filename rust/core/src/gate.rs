@@ -3,7 +3,7 @@
 use std::mem::replace;
 use std::ops::Range;
 
-use crate::block::{BLOCK_LEN, Block, Holders, Mask, Members, Selection, places};
+use crate::block::{BLOCK_LEN, Block, Holders, Mask, Members, mask_of, places};
 use crate::content::Content;
 use crate::engine::Snapshot;
 use crate::raw::RawMemory;
@@ -16,16 +16,13 @@ pub struct Gate {
     /// The component with nothing in it, which tells a reader that it is gone.
     marker: Vec<u8>,
     /// By slot. Empty where a reader holds no such component.
-    published: Vec<Vec<u8>>,
+    published: Vec<Box<[u8]>>,
     /// A short cut, for a component that one row decides.
     rows: Option<RowMemory>,
 
-    /// The positions among the due entities of those that may have changed.
-    suspects: Vec<usize>,
-    /// Those that have, each with where its bytes lie in `outgoing`, and how many have been delivered.
-    changes: Vec<(usize, Range<usize>)>,
-    delivered_count: usize,
-    outgoing: Vec<u8>,
+    /// For each block of the stretch at hand, the members that may have changed, and after `screen` those that have.
+    changed: Vec<Mask>,
+    current: Vec<u8>,
 }
 
 impl Gate {
@@ -39,16 +36,15 @@ impl Gate {
     }
 
     pub fn grow(&mut self, slot_count: usize) {
-        self.published.resize_with(slot_count, Vec::new);
+        self.published.resize_with(slot_count, Box::default);
         if let Some(rows) = &mut self.rows {
             rows.raw.grow(slot_count);
             rows.had_row.resize(slot_count, false);
         }
     }
 
-    /// The slot keeps its capacity, since the next to arrive will take it over.
     pub fn forget(&mut self, slot: u32) {
-        self.published[slot as usize].clear();
+        self.published[slot as usize] = Box::default();
         if let Some(rows) = &mut self.rows {
             rows.had_row[slot as usize] = false;
         }
@@ -58,54 +54,69 @@ impl Gate {
         &self.published[slot as usize]
     }
 
-    /// Finds what each due entity must publish: the component, its marker or nothing. The bytes decide.
-    pub fn screen(&mut self, content: &mut Content, due: &Selection, snapshot: &Snapshot, sheet: &mut Sheet) {
-        self.find_suspects(content, due, snapshot);
-        self.changes.clear();
-        self.delivered_count = 0;
-        self.outgoing.clone_from(&self.marker);
-        for positions in self.suspects.chunks(BLOCK_LEN) {
-            let mut entities = [0; BLOCK_LEN];
-            entities.iter_mut().zip(positions).for_each(|(entity, &position)| *entity = due.rows[position]);
-            let (start, change_count) = (self.outgoing.len(), self.changes.len());
-            let bounds = content.put(&entities[..positions.len()], snapshot, sheet, &mut self.outgoing);
-            for (place, &position) in positions.iter().enumerate() {
-                let (published, current) =
-                    (&mut self.published[due.slots[position] as usize], &self.outgoing[bounds.of(place)]);
-                if published != current {
-                    current.clone_into(published);
-                    self.changes
-                        .push((position, if current.is_empty() { 0..self.marker.len() } else { bounds.of(place) }));
+    /// Finds which members of `stretch` must publish the component or its marker. The bytes decide.
+    pub fn screen(&mut self, content: &mut Content, stretch: &[Members], snapshot: &Snapshot, sheet: &mut Sheet) {
+        self.find_suspects(content, stretch, snapshot);
+        // Suspects are few, so they are gathered from all blocks to be encoded together.
+        let (mut suspects, mut count) = ([(0, 0); BLOCK_LEN], 0);
+        for block in 0..stretch.len() {
+            for place in places(self.changed[block]) {
+                if count == BLOCK_LEN {
+                    self.judge(&suspects, content, stretch, snapshot, sheet);
+                    count = 0;
                 }
+                suspects[count] = (block, place);
+                count += 1;
             }
-            if self.changes.len() == change_count {
-                self.outgoing.truncate(start);
-            }
+        }
+        if count > 0 {
+            self.judge(&suspects[..count], content, stretch, snapshot, sheet);
         }
     }
 
-    fn find_suspects(&mut self, content: &Content, due: &Selection, snapshot: &Snapshot) {
-        self.suspects.clear();
+    fn find_suspects(&mut self, content: &Content, stretch: &[Members], snapshot: &Snapshot) {
+        self.changed.clear();
         let (Some(memory), Some(table)) = (&mut self.rows, content.single_row()) else {
             let is_suspect =
-                |&at: &usize| content.mentions(&due.rows[at]) || !self.published[due.slots[at] as usize].is_empty();
-            return self.suspects.extend((0..due.rows.len()).filter(is_suspect));
+                |(row, &slot): (&u32, &u32)| content.mentions(row) || !self.published[slot as usize].is_empty();
+            let suspects = |members: &Members| mask_of(members.rows.iter().zip(members.slots).map(is_suspect));
+            return self.changed.extend(stretch.iter().map(suspects));
         };
         let rows = table.rows(snapshot);
         memory.raw.locate(rows);
-        for members in due.blocks() {
-            let changed = memory.update(&members, &table.index, rows);
-            self.suspects.extend(places(changed).map(|place| members.block * BLOCK_LEN + place));
+        self.changed.extend(stretch.iter().map(|members| memory.update(members, &table.index, rows)));
+    }
+
+    /// Encodes the `suspects`, each a block and a place, and clears those whose bytes are as they were.
+    fn judge(
+        &mut self,
+        suspects: &[(usize, usize)],
+        content: &mut Content,
+        stretch: &[Members],
+        snapshot: &Snapshot,
+        sheet: &mut Sheet,
+    ) {
+        let mut entities = [0; BLOCK_LEN];
+        entities.iter_mut().zip(suspects).for_each(|(entity, &(block, place))| *entity = stretch[block].rows[place]);
+        self.current.clear();
+        let bounds = content.put(&entities[..suspects.len()], snapshot, sheet, &mut self.current);
+        for (at, &(block, place)) in suspects.iter().enumerate() {
+            let published = &mut self.published[stretch[block].slots[place] as usize];
+            match &self.current[bounds.of(at)] {
+                current if *current == **published => self.changed[block] &= !(1 << place),
+                current if current.len() == published.len() => published.copy_from_slice(current),
+                current => *published = current.into(),
+            }
         }
     }
 
-    /// Gives `block`, which is the next in turn, what `screen` found for its members.
+    /// Gives `block` what `screen` found for the members of the stretch's block of this `number`.
     #[inline]
-    pub fn deliver(&mut self, number: usize, block: &mut Block) {
-        while let Some((position, bytes)) = self.changes.get(self.delivered_count).filter(|c| c.0 / BLOCK_LEN == number)
-        {
-            block.write(position % BLOCK_LEN, |out| out.extend_from_slice(&self.outgoing[bytes.clone()]));
-            self.delivered_count += 1;
+    pub fn deliver(&self, number: usize, members: &Members, block: &mut Block) {
+        for place in places(self.changed[number]) {
+            let published = self.published(members.slots[place]);
+            block
+                .write(place, |out| out.extend_from_slice(if published.is_empty() { &self.marker } else { published }));
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Packed rows, checked against their declared format and grouped by entity.
 
 use std::ops::Range;
+use std::slice::ChunksExact;
 
+use crate::block::as_run;
 use crate::cell::{CellType, bytes};
 use crate::error::{ErrorKind, Result};
 use crate::layout::Input;
 
 /// The most rows that one entity may have in one table.
-pub const LIST_LIMIT: u32 = 65_535;
+pub const LIST_LIMIT: usize = 65_535;
 
 const ABSENT: usize = usize::MAX;
 
@@ -44,7 +46,7 @@ impl<'a> Rows<'a> {
         &self.bytes[rows.start * self.stride_bytes..rows.end * self.stride_bytes]
     }
 
-    pub(crate) fn all(&self) -> impl Iterator<Item = &'a [u8]> {
+    pub(crate) fn all(&self) -> ChunksExact<'a, u8> {
         self.bytes.chunks_exact(self.stride_bytes.max(1))
     }
 
@@ -163,6 +165,8 @@ pub struct RowIndex {
     /// Entity n's rows are `rows[starts[n]..starts[n + 1]]`. Empty if there are no rows at all.
     starts: Vec<u32>,
     rows: Vec<u32>,
+    /// The entity of each row, side by side, so that wide rows are read only once.
+    entities: Vec<u32>,
 }
 
 impl RowIndex {
@@ -183,47 +187,51 @@ impl RowIndex {
             }
             return Ok(());
         };
-        let entities = (0..rows.len()).map(|row| u32::from_ne_bytes(bytes(&rows.row(row).bytes[offset..])) as usize);
+        let entities = rows.all().map(|row| u32::from_ne_bytes(bytes(&row[offset..])));
         self.index(table, entities, entity_count, many)
     }
 
-    /// Indexes rows that belong to `entities`, with a stable counting sort.
+    /// Indexes rows that belong to `entities`. Those of one entity keep their order.
     pub fn index(
         &mut self,
         table: &str,
-        entities: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator + Clone,
+        entities: impl Iterator<Item = u32>,
         entity_count: usize,
         many: bool,
     ) -> Result<()> {
         self.starts.clear();
-        self.aligned = entities.len() == entity_count && entities.clone().eq(0..entity_count);
-        if self.aligned || entities.len() == 0 {
+        self.entities.clear();
+        self.entities.extend(entities);
+        self.aligned = as_run(&self.entities) == Some(0..entity_count);
+        if self.aligned || self.entities.is_empty() {
             return Ok(());
         }
-        self.starts.resize(entity_count + 1, 0);
-        for (row, entity) in entities.clone().enumerate() {
-            if entity >= entity_count {
-                let problem = format!("row {row} names entity row {entity}, but there are {entity_count}");
-                return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
-            }
-            self.starts[entity] += 1;
-            if self.starts[entity] > if many { LIST_LIMIT } else { 1 } {
-                let (kind, problem) = match many {
-                    true => (ErrorKind::Limit, format!("entity row {entity} has more than {LIST_LIMIT} rows")),
-                    false => (ErrorKind::DuplicateRow, format!("entity row {entity} has this component twice")),
-                };
-                return Err(kind.at(table, "entity", problem));
-            }
+        if let Some(row) = self.entities.iter().position(|&entity| entity as usize >= entity_count) {
+            let problem = format!("row {row} names entity row {}, but there are {entity_count}", self.entities[row]);
+            return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
         }
+        self.rows.clear();
+        self.rows.extend(0..self.entities.len() as u32);
+        if !self.entities.is_sorted() {
+            self.rows.sort_by_key(|&row| self.entities[row as usize]);
+            self.entities.sort_unstable();
+        }
+        let limit = if many { LIST_LIMIT } else { 1 };
+        let later = self.entities.get(limit..).unwrap_or_default();
+        if let Some((entity, _)) = self.entities.iter().zip(later).find(|(entity, later)| entity == later) {
+            let (kind, problem) = match many {
+                true => (ErrorKind::Limit, format!("entity row {entity} has more than {LIST_LIMIT} rows")),
+                false => (ErrorKind::DuplicateRow, format!("entity row {entity} has this component twice")),
+            };
+            return Err(kind.at(table, "entity", problem));
+        }
+        self.starts.resize(entity_count + 1, 0);
+        self.entities.iter().zip(1..).for_each(|(&entity, end)| self.starts[entity as usize + 1] = end);
+        // An entity with no row ends where it starts.
         let mut end = 0;
         for start in &mut self.starts {
-            end += *start;
+            end = end.max(*start);
             *start = end;
-        }
-        self.rows.resize(entities.len(), 0);
-        for (row, entity) in entities.enumerate().rev() {
-            self.starts[entity] -= 1;
-            self.rows[self.starts[entity] as usize] = row as u32;
         }
         Ok(())
     }
