@@ -148,6 +148,8 @@ class DisCapture:
     readable_bytes: Final[int]
     unreadable_packets: Final[int]
     incomplete_datagrams: Final[int]
+    late_pdus: Final[int]
+    late_states: Final[int]
     def __init__(self, path: PathLike[str]) -> None: ...
     def play(self, traffic: DisTraffic, until_ns: int) -> bool: ...
 

@@ -209,6 +209,15 @@ def test_packet_time_never_falls(record):
     assert [seconds for seconds, _ in recorded.timeline()] == [10, 10, 10.5]
 
 
+def test_reports_that_are_far_out_of_order_count_as_lost(tmp_path):
+    times = [*range(3600, 3610), 3608.5, *range(7)]
+    (tmp_path / "in.pcap").write_bytes(pcap_bytes([*((time, pdus.state(1)) for time in times), (7, pdus.fire(1))]))
+    done = heat("record", tmp_path / "in.pcap", "-o", tmp_path / "out.mcap", status=3)
+    assert "8 PDUs take a later one" in done.stderr
+    losses = heat_engine.read_info(tmp_path / "out.mcap").losses
+    assert losses == {"entity reports that are out of order in the capture": 7}
+
+
 def test_times_may_start_at_zero(record):
     recorded = record((-START_SECONDS, pdus.state(1)), (1 - START_SECONDS, pdus.state(1)))
     assert recorded.stored.frame_times_ns == [0, 10**9]

@@ -197,6 +197,16 @@ impl DisCapture {
     fn incomplete_datagrams(&self) -> u64 {
         self.survey.incomplete_datagrams
     }
+
+    #[getter]
+    fn late_pdus(&self) -> u64 {
+        self.survey.late_pdus
+    }
+
+    #[getter]
+    fn late_states(&self) -> u64 {
+        self.survey.late_states
+    }
 }
 
 #[pyclass(module = "heat_engine._native")]

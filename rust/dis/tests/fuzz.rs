@@ -162,6 +162,19 @@ fn check(tick: &Tick, owners: &mut [Option<usize>]) {
     assert!(owners.iter().flatten().all(|&row| row < entity_count));
 }
 
+#[test]
+fn events_that_no_tick_takes_are_bounded() {
+    let mut fire = [0; 96];
+    fire[..10].copy_from_slice(&[6, 1, 2, 2, 0, 0, 0, 0, 0, 96]);
+    let mut traffic = traffic(false);
+    (0..1_000_003).for_each(|_| _ = traffic.receive(&fire, 0));
+    traffic.settle_choice();
+    assert_eq!(traffic.exercise().refused(), 3);
+    traffic.close_tick(0);
+    _ = traffic.receive(&fire, 0);
+    assert_eq!(traffic.exercise().refused(), 3);
+}
+
 fn seeded() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(1278), failure_persistence: None, ..Default::default() }
 }

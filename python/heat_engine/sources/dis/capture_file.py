@@ -63,6 +63,12 @@ class FileFeed(Feed):
         elif unread_bytes > 0:
             journal.warn(f"the last packet of {self._path} is cut short, and is left out")
             journal.count("bytes of a cut last packet", unread_bytes)
+        if late_count := self._capture.late_pdus:
+            remedy = "Wireshark's reordercap sorts a capture"
+            journal.warn(
+                f"time falls in {self._path}, and {late_count:,} PDUs take a later one than their own: {remedy}"
+            )
+            journal.lose("entity reports that are out of order in the capture", self._capture.late_states)
         journal.lose("damaged packets in the capture", self._capture.unreadable_packets)
         journal.count("datagrams with a fragment missing from the capture", self._capture.incomplete_datagrams)
 

@@ -28,7 +28,7 @@ _STOP_REASONS = {
     7: "restart",
     8: "abort training",
 }
-_REFUSED = "reports beyond the limits on entities and their equipment"
+_REFUSED = "reports beyond the limits on entities, equipment and waiting events"
 _EVERYONE = "65535:65535:65535"
 
 

@@ -16,6 +16,9 @@ use crate::pdu::{Bundle, Id, looks_like_dis};
 use packets::Packets;
 use udp::{Datagram, Unwrapper};
 
+/// Packets from several interfaces are often out of order by less than this, which does no harm.
+const LATE_NS: i64 = 1_000_000_000;
+
 /// Why a capture cannot be recorded. Each message reads on from the file's name.
 #[derive(Debug, thiserror::Error)]
 pub enum CaptureError {
@@ -91,6 +94,10 @@ pub struct Survey {
     pub unreadable_packets: u64,
     /// DIS datagrams with a fragment missing.
     pub incomplete_datagrams: u64,
+    /// PDUs that were captured over a second earlier than one before them in the file.
+    pub late_pdus: u64,
+    /// Those of them that are Entity States. As time never falls, one tick takes them all and keeps only the last.
+    pub late_states: u64,
 }
 
 impl Survey {
@@ -105,12 +112,18 @@ pub struct Surveyor<R: Read> {
     datagrams: Datagrams<R>,
     survey: Survey,
     entities: HashSet<(u8, Id)>,
+    latest_ns: i64,
 }
 
 impl<R: Read> Surveyor<R> {
     /// Reads the file's header.
     pub fn new(stream: R) -> Result<Self, CaptureError> {
-        Ok(Self { datagrams: Datagrams::new(stream)?, survey: Survey::default(), entities: HashSet::default() })
+        Ok(Self {
+            datagrams: Datagrams::new(stream)?,
+            survey: Survey::default(),
+            entities: HashSet::default(),
+            latest_ns: 0,
+        })
     }
 
     /// Reads on for some milliseconds, and returns the bytes read so far, or `None` at the end.
@@ -120,19 +133,22 @@ impl<R: Read> Surveyor<R> {
             if !self.datagrams.advance()? {
                 return Ok(None);
             }
-            let Datagram { port, payload, .. } = &self.datagrams.current;
+            let Datagram { port, payload, time_ns, .. } = &self.datagrams.current;
             if !self.survey.ports.contains(port) {
                 if !looks_like_dis(payload) {
                     continue;
                 }
                 self.survey.ports.insert(*port);
             }
+            self.latest_ns = self.latest_ns.max(*time_ns);
+            let is_late = self.latest_ns - time_ns > LATE_NS;
             for pdu in Bundle::new(payload).flatten() {
-                let exercise = pdu.header.exercise;
+                let (exercise, entity) = (pdu.header.exercise, pdu.active_entity());
                 let size = self.survey.exercises.entry(exercise).or_default();
                 size.pdus += 1;
-                size.entities +=
-                    usize::from(pdu.active_entity().is_some_and(|id| self.entities.insert((exercise, id))));
+                size.entities += usize::from(entity.is_some_and(|id| self.entities.insert((exercise, id))));
+                self.survey.late_pdus += u64::from(is_late);
+                self.survey.late_states += u64::from(is_late && entity.is_some());
             }
         }
         Ok(Some(self.datagrams.packets.position))

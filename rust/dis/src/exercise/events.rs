@@ -17,6 +17,9 @@ use crate::rows::{Row, Table};
 /// Both parties report a collision, and go on for as long as they touch. It is over after this much quiet.
 const COLLISION_QUIET_NS: i64 = 3 * NS_PER_SECOND / 2;
 
+/// Events wait for a tick, and none comes while capture is paused.
+const WAITING_LIMIT: u64 = 1_000_000;
+
 #[derive(Default)]
 pub struct Events {
     /// The munition and time of the latest Fire with each event id. Ids wrap, so an application has 65,536 at most.
@@ -27,6 +30,7 @@ pub struct Events {
     lasing: Held<u16>,
     /// Orders the events of one time across the tables.
     count: u64,
+    handed_over_count: u64,
 
     fired: Vec<FiredRow>,
     countermeasures: Vec<CountermeasureRow>,
@@ -37,6 +41,10 @@ pub struct Events {
 }
 
 impl Events {
+    pub fn is_full(&self) -> bool {
+        self.count - self.handed_over_count >= WAITING_LIMIT
+    }
+
     pub fn fire(&mut self, fire: &pdu::Fire, moment: Moment) {
         let shot = &fire.shot;
         self.shots.extend(shot.event.named().map(|event| (event, (shot.munition, moment.clock_ns))));
@@ -102,6 +110,7 @@ impl Events {
         fn take<R: Row>(rows: &mut Vec<R>) -> Option<Table> {
             (!rows.is_empty()).then(|| Table::of(std::mem::take(rows)))
         }
+        self.handed_over_count = self.count;
         self.contacts.expire(now_ns, |_, _| {});
         self.lasing.expire(now_ns, |_, _| {});
         let tables = [

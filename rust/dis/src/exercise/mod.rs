@@ -69,7 +69,7 @@ pub struct Exercise {
     run: Run,
     orders: Vec<Order>,
     counts: Counts,
-    refused_entities: u64,
+    refused_count: u64,
     is_tick_open: bool,
 }
 
@@ -84,7 +84,7 @@ impl Exercise {
             run: Run::new(rules.follows_orders),
             orders: Vec::new(),
             counts: Counts::default(),
-            refused_entities: 0,
+            refused_count: 0,
             is_tick_open: false,
         }
     }
@@ -101,7 +101,7 @@ impl Exercise {
                     self.equipment.kinds().into_iter().for_each(|kind| kind.placed(state.id));
                 }
                 Outcome::Ignored => self.counts.deactivated_unknown += 1,
-                Outcome::Refused => self.refused_entities += 1,
+                Outcome::Refused => self.refused_count += 1,
                 Outcome::Renewed => {}
             },
             Body::EntityStateUpdate(update) => {
@@ -114,6 +114,9 @@ impl Exercise {
                 if self.state() != RunState::Running =>
             {
                 self.counts.events_outside_run += 1;
+            }
+            Body::Fire(_) | Body::Detonation(_) | Body::Collision(_) | Body::Designator(_) if self.events.is_full() => {
+                self.refused_count += 1;
             }
             Body::Fire(fire) => self.events.fire(fire, moment),
             Body::Detonation(detonation) => self.events.detonation(detonation, moment),
@@ -170,9 +173,9 @@ impl Exercise {
         &self.counts
     }
 
-    /// The reports that were dropped because there were too many entities, or too much equipment on one.
+    /// The reports that were dropped because there were too many entities or waiting events, or too much equipment.
     pub fn refused(&self) -> u64 {
-        self.refused_entities + self.equipment.refused()
+        self.refused_count + self.equipment.refused()
     }
 
     /// The reports of equipment whose entity never came, or has not yet.
