@@ -1,5 +1,6 @@
 """What is read back equals what was put in, for any history and any seek."""
 
+import itertools
 import random
 from bisect import bisect_right
 from collections import defaultdict
@@ -9,6 +10,7 @@ import pytest
 import heat_engine as heat
 from heat_engine import schema
 from heat_engine.schema.reflection import COMPONENT_FIELDS
+from tests.recording import written
 from tests.recording.written import START_NS, Station, write
 from tests.support.histories import COMPONENTS, History, random_message
 
@@ -98,13 +100,37 @@ def stated(value):
     return round(value.timestamp() * 1000) if hasattr(value, "timestamp") else value
 
 
-def test_every_field_of_every_component_reaches_its_column(tmp_path):
+def unrelated_messages(kind, rng):
+    return [random_message(kind, rng) for _ in range(25)]
+
+
+def drifting_messages(kind, rng):
+    """Mostly of one shape after another, as real rows are. Each takes a field or two from another message."""
+    message, messages = random_message(kind, rng), []
+    for field in kind.DESCRIPTOR.fields:
+        if field.is_repeated:
+            message.ClearField(field.name)
+    for _ in range(120):
+        other, size_bytes = random_message(kind, rng), message.ByteSize()
+        kept = rng.sample([field.name for field, _ in message.ListFields()] + ["", ""], 2)
+        for field in kind.DESCRIPTOR.fields:
+            if field.name not in kept:
+                other.ClearField(field.name)
+        merged = kind.FromString(message.SerializeToString() + other.SerializeToString())
+        if merged.ByteSize() == size_bytes or rng.random() < 0.1:
+            message = merged
+        messages.append(message)
+    return messages
+
+
+@pytest.mark.parametrize("make_messages", [unrelated_messages, drifting_messages])
+def test_every_field_of_every_component_reaches_its_column(tmp_path, make_messages):
     rng, station, expected = random.Random(0), Station(), defaultdict(list)
     station.messages[0] = (True, 0, START_NS, b"")
-    for tick in range(25):
+    for tick, messages in enumerate(zip(*(make_messages(kind, rng) for kind in COMPONENTS), strict=True)):
         entity = schema.Entity(id=7, name="Élan")
-        for kind in COMPONENTS:
-            name, message = COMPONENT_FIELDS[kind.DESCRIPTOR.full_name].name, random_message(kind, rng)
+        for message in messages:
+            name = COMPONENT_FIELDS[message.DESCRIPTOR.full_name].name
             getattr(entity.components.add(), name).CopyFrom(message)
             expected[name].append(flattened(message))
         station.frame(tick, entity)
@@ -117,6 +143,24 @@ def test_every_field_of_every_component_reaches_its_column(tmp_path):
             [c.removeprefix(f"{name}_") if c[len(name) + 1 :] in table.column_names else c for c in values.column_names]
         )
         assert stated(values.to_pylist()) == rows, name
+
+
+def test_rows_of_one_size_but_another_shape_keep_their_own_fields(tmp_path):
+    shapes = [{"latitude": 1, "heading": 2}, {"longitude": 1, "roll": 2}]
+    rows = [{name: value + row for name, value in shapes[row // 20 % 2].items()} for row in range(2000)]
+    entities = [written.entity(f"unit {n}", schema.WorldPositionComponent(**row)) for n, row in enumerate(rows)]
+    table = heat.open(write(tmp_path / "run.mcap", Station().frame(1, *entities))).table("world_position")
+    assert stated(table.drop_columns(["time", "station", "entity_id", "entity_name"]).to_pylist()) == rows
+
+
+def test_each_stations_clock_offset_reaches_the_times_in_its_own_rows(tmp_path):
+    stations = [Station("hall"), Station("tower", clock_offset_ns=250_000_000)]
+    for station, second in itertools.product(stations, range(1, 30)):
+        reported = {"unix_milliseconds": START_NS // 10**6 + 1000 * second}
+        station.frame(second, written.entity("unit", written.at(1, report_time=reported)))
+    table = heat.open(write(tmp_path / "run.mcap", *stations)).table("world_position")
+    assert len(table) == 58
+    assert table["report_time"].to_pylist() == table["time"].to_pylist()
 
 
 @pytest.mark.parametrize("seed", range(8))
