@@ -82,7 +82,9 @@ def test_entries_that_do_not_bind_are_reported_by_name_and_stay_absent(mace, tmp
 def test_without_a_frame_event_or_the_missions_state_it_still_records(mace, tmp_path):
     mace.bind({"on_frame": {"member": "Tick"}, "on_state_change": {"member": ""}, "mission.state": {"member": "Phase"}})
     with recording(mace.address, tmp_path / "blind.mcap") as run, mace.running() as obey:
-        obey("load range.mis", "enter Running", "sleep 1500")
+        obey("load range.mis", "enter Running")
+        wait_until(lambda: any(session.entity_count for session in run.recorder.summary.sessions))
+        obey("sleep 1500")
     assert len({place.longitude for place in history(run.sessions[-1], 1, "world_position")}) > 1
 
 
