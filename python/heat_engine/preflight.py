@@ -41,7 +41,7 @@ class Preflight:
 
 
 def check(
-    source: Source, settings: Settings | None = None, *, seconds: float = 10, folder: str | PathLike[str] = "."
+    source: Source, settings: Settings | None = None, *, duration_seconds: float = 10, folder: str | PathLike[str] = "."
 ) -> Preflight:
     """Records `source` for a while to a file that is thrown away. `folder` is where the real recording will go."""
     McapFile(f"{folder}/").check()
@@ -51,7 +51,7 @@ def check(
     with tempfile.TemporaryDirectory(prefix="heat-check-") as scratch:
         path = Path(scratch, "trial.mcap")
         recorder = Recorder(_Eager(source), [McapFile(path)], (settings or Settings()).model_copy(update=plain))
-        if not (sessions := recorder.run(duration_seconds=seconds).sessions):
+        if not (sessions := recorder.run(duration_seconds=duration_seconds).sessions):
             return found
         found.info = read_info(path)
         found.filled = _filled_fields(path)

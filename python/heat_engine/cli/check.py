@@ -43,7 +43,7 @@ def check(
     settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
     folder = folder.parent if folder.suffix.lower() == ".mcap" else folder
     say(f"making a trial recording of {duration:g} s, which is not kept")
-    found = preflight.check(api.source(source, settings), settings, seconds=duration, folder=folder)
+    found = preflight.check(api.source(source, settings), settings, duration_seconds=duration, folder=folder)
     if found.info is None or not found.info.entities:
         raise SourceError(f"nothing would be recorded: {source} showed no entity in {duration:g} s")
     info, hours = found.info, found.disk_hours
