@@ -11,8 +11,8 @@ TARGET = "x86_64-pc-windows-msvc"
 COMPILER = "x86_64-w64-mingw32-gcc"
 ARCHIVER = "x86_64-w64-mingw32-ar"
 
-# The import libraries that Rust's standard library asks the linker for by name.
-SYSTEM_LIBRARIES = ("advapi32", "dbghelp", "kernel32", "ntdll", "userenv", "ws2_32")
+# The import libraries that Rust's standard library and mimalloc ask the linker for by name.
+SYSTEM_LIBRARIES = "advapi32 bcrypt dbghelp kernel32 ntdll psapi shell32 user32 userenv ws2_32"
 
 # What MSVC's runtime calls a symbol, and what MinGW's does.
 SYNONYMS = {"__chkstk": "___chkstk_ms", "__image_base__": "__ImageBase", "_DllMainCRTStartup": "DllMainCRTStartup"}
@@ -43,7 +43,7 @@ def cargo_variables(folder: Path) -> dict[str, str]:
 
     libraries = folder / "libraries"
     libraries.mkdir(exist_ok=True)
-    for name in SYSTEM_LIBRARIES:
+    for name in SYSTEM_LIBRARIES.split():
         shutil.copy(_mingw_file(f"lib{name}.a"), libraries / f"{name}.lib")
     # The libc crate asks for this one, whose functions MinGW has elsewhere.
     subprocess.run([ARCHIVER, "rcs", libraries / "legacy_stdio_definitions.lib"], check=True)
