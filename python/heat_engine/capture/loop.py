@@ -2,8 +2,8 @@
 
 import time
 import uuid
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -67,7 +67,7 @@ class Loop:
         if self._last_session:
             self._last_session.measure_size()
         self.journal.lose("events raised after the last session", len(self.events.take()))
-        self.summary.add_losses(self.journal.end_session()[1])
+        self._add_losses(self.journal.end_session()[1])
 
     def _turn(self) -> bool:
         """Says whether to go on."""
@@ -210,7 +210,10 @@ class Loop:
             self._source.end_session()
         finally:
             session.close(self._now_ns)
-            self.summary.add_losses(session.summary.losses)
+            self._add_losses(session.summary.losses)
+
+    def _add_losses(self, losses: Mapping[str, int]) -> None:
+        self.summary.losses = dict(Counter(self.summary.losses) + Counter(losses))
 
     def _abort(self, error: BaseException) -> None:
         """Saves what can be saved without asking the source for another sample."""

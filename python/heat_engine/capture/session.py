@@ -13,6 +13,7 @@ from heat_engine.capture.source import Source
 from heat_engine.capture.summary import SessionSummary
 from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import CoreName, DuplicateKeyError, Engine, Event, Events, Frame, Snapshot, TickMode, TickTime
+from heat_engine.engine.snapshot import without_entities
 from heat_engine.file_format import Note
 
 KEYFRAME_INTERVAL_NS = 10 * NS_PER_SECOND
@@ -91,7 +92,7 @@ class CaptureSession:
             return self._engine.tick(snapshot, time, mode=mode)
         except DuplicateKeyError as error:
             self._journal.lose("entity rows whose id was taken", len(error.rows))
-            return self._engine.tick(snapshot.without(error.rows), time, mode=mode)
+            return self._engine.tick(without_entities(snapshot, error.rows), time, mode=mode)
 
     def _count(self, frame: Frame) -> None:
         summary = self.summary

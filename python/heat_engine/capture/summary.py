@@ -1,6 +1,5 @@
 """What a recorder has done. These are kept up to date while it runs, and any thread may read them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 
@@ -40,7 +39,3 @@ class Summary:
     sessions: list[SessionSummary] = field(default_factory=list)
     losses: dict[str, int] = field(default_factory=dict)
     """Of the sessions that have closed, and after the last. Empty if nothing was lost."""
-
-    def add_losses(self, losses: Mapping[str, int]) -> None:
-        for what, count in losses.items():
-            self.losses[what] = self.losses.get(what, 0) + count

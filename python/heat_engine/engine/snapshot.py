@@ -59,27 +59,28 @@ class Snapshot:
     """Components that have no table, each with the row number of its entity."""
     events: Sequence[Events] = ()
 
-    def without(self, entity_rows: Sequence[int]) -> "Snapshot":
-        """A copy that lacks these entities and their components."""
-        if self.entities is None:
-            return self
-        kept = np.ones(len(self.entities), bool)
-        kept[list(entity_rows)] = False
-        renumbered = np.cumsum(kept) - 1
 
-        def filtered(rows: Rows) -> Rows:
-            names_entities = "entity" in (rows.dtype.names or ())
-            rows = rows[kept[rows["entity"]] if names_entities else kept]
-            if names_entities:
-                rows["entity"] = renumbered[rows["entity"]]
-            return rows
+def without_entities(snapshot: Snapshot, entity_rows: Sequence[int]) -> Snapshot:
+    """A copy that lacks these entities and their components."""
+    if snapshot.entities is None:
+        return snapshot
+    kept = np.ones(len(snapshot.entities), bool)
+    kept[list(entity_rows)] = False
+    renumbered = np.cumsum(kept) - 1
 
-        return replace(
-            self,
-            entities=self.entities[kept],
-            tables={table: filtered(rows) for table, rows in self.tables.items()},
-            messages=[(int(renumbered[row]), message) for row, message in self.messages if kept[row]],
-        )
+    def filtered(rows: Rows) -> Rows:
+        names_entities = "entity" in (rows.dtype.names or ())
+        rows = rows[kept[rows["entity"]] if names_entities else kept]
+        if names_entities:
+            rows["entity"] = renumbered[rows["entity"]]
+        return rows
+
+    return replace(
+        snapshot,
+        entities=snapshot.entities[kept],
+        tables={table: filtered(rows) for table, rows in snapshot.tables.items()},
+        messages=[(int(renumbered[row]), message) for row, message in snapshot.messages if kept[row]],
+    )
 
 
 class TickTime(NamedTuple):
