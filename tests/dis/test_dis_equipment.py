@@ -247,5 +247,5 @@ def test_a_runaway_sender_loses_its_excess_and_not_the_recording(tmp_path):
     ]
     (tmp_path / "in.pcap").write_bytes(pcap_bytes([(0, pdu) for pdu in [state(1), *beams, pdus.fire(1)]]))
     summary = record_file(tmp_path / "in.pcap", tmp_path / "out.mcap")
-    assert summary.losses == {"reports beyond the limits on entities and their equipment": 44}
+    assert summary.losses == {"reports beyond the limits on entities, equipment and waiting events": 44}
     assert Recorded(tmp_path / "out.mcap").stored.verbs == {STARTED: 256, "FIRED": 1}
