@@ -99,7 +99,11 @@ def measure(tiny: bool) -> dict[str, float]:
 
         return run
 
-    costs = interleaved({name: timed(name) for name in writers}, 1 if tiny else 5)
+    # Each pair has its own rounds. Memory that has lain free for seconds is slow to use again in a virtual machine, so
+    # whoever followed a slow writer would pay for that alone.
+    costs = {}
+    for names, round_count in ((("motion_none", "rerun"), 11), (("zstd", "foxglove"), 5), (("lz4",), 5)):
+        costs |= interleaved({name: timed(name) for name in names}, 1 if tiny else round_count)
     return {
         "file_vs_rerun": median_ratio(costs["rerun"], costs["motion_none"]),
         "file_vs_foxglove": median_ratio(costs["foxglove"], costs["zstd"]),
