@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use crate::chunk::{Chunk, Compression, Packer};
 use crate::container::Container;
 use crate::writer::{Job, Options, Shared};
 
-const CHUNK_TARGET_BYTES: usize = 1 << 20;
+pub const CHUNK_TARGET_BYTES: usize = 1 << 20;
 
 /// Nothing waits longer than this to be written and synced, however little there is.
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);
@@ -41,28 +41,35 @@ impl<'a> Worker<'a> {
         Self { container, options, shared, open: Chunk::default(), full: Vec::new(), packers }
     }
 
+    /// With nothing to do it sleeps until the next sync, unless it is unparked.
     pub fn run(&mut self, inbox: &Receiver<Job>, sync_requests: SyncSender<()>) -> io::Result<()> {
         let mut next_sync = Instant::now() + SYNC_INTERVAL;
         let mut synced_bytes = 0;
         loop {
-            match inbox.recv_timeout(next_sync.saturating_duration_since(Instant::now())) {
+            let job = inbox.try_recv();
+            let is_idle = job.is_err();
+            match job {
                 Ok(Job::Channel(id, topic, metadata)) => self.container.write_channel(id, topic, metadata)?,
                 Ok(Job::Message(message)) => self.open.push(message),
                 Ok(Job::Metadata(metadata)) => self.container.write_metadata(metadata)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
+                Err(TryRecvError::Empty) => {}
+                Err(TryRecvError::Disconnected) => break,
             }
-            if Instant::now() >= next_sync || self.container.size_bytes() >= synced_bytes + SYNC_AFTER_BYTES {
+            let is_full = self.open.size_bytes >= CHUNK_TARGET_BYTES;
+            let is_due = Instant::now() >= next_sync || self.container.size_bytes() >= synced_bytes + SYNC_AFTER_BYTES;
+            if is_due && (is_idle || is_full) {
                 self.write_all()?;
                 self.container.flush()?;
                 // If a request is still waiting, it covers these bytes too.
                 _ = sync_requests.try_send(());
                 (next_sync, synced_bytes) = (Instant::now() + SYNC_INTERVAL, self.container.size_bytes());
-            } else if self.open.size_bytes >= CHUNK_TARGET_BYTES {
+            } else if is_full {
                 self.full.push(std::mem::take(&mut self.open));
                 if self.full.len() == self.packers.len() || self.backlog_bytes() < CHUNK_TARGET_BYTES {
                     self.write_all()?;
                 }
+            } else if is_idle {
+                thread::park_timeout(next_sync.saturating_duration_since(Instant::now()));
             }
         }
         self.write_all()?;

@@ -6,14 +6,14 @@ use std::io::{self, BufWriter};
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::thread::{self, Thread};
 use std::time::Duration;
 
 use mcap::records::Metadata;
 
 use crate::chunk::{Compression, Message};
 use crate::container::{Container, Contents};
-use crate::worker::Worker;
+use crate::worker::{CHUNK_TARGET_BYTES, Worker};
 
 /// How to write a recording.
 #[derive(Debug, Clone, Copy)]
@@ -78,6 +78,7 @@ impl Shared {
 pub struct Writer {
     shared: Arc<Shared>,
     jobs: Mutex<Option<Sender<Job>>>,
+    worker: Thread,
 }
 
 impl Writer {
@@ -86,7 +87,7 @@ impl Writer {
         let file = if options.overwrite { File::create(path) } else { File::create_new(path) }?;
         let (synced_file, shared) = (file.try_clone()?, Arc::<Shared>::default());
         let (done, contents, (jobs, inbox)) = (Done(shared.clone()), contents.clone(), mpsc::channel());
-        thread::Builder::new().name("heat-writer".into()).spawn(move || {
+        let worker = thread::Builder::new().name("heat-writer".into()).spawn(move || {
             let shared = &done.0;
             // A sync can take longer than a tick, so writing goes on beside it.
             let (sync_requests, requests) = mpsc::sync_channel(1);
@@ -99,7 +100,7 @@ impl Writer {
                 );
             });
         })?;
-        Ok(Self { shared, jobs: Mutex::new(Some(jobs)) })
+        Ok(Self { shared, jobs: Mutex::new(Some(jobs)), worker: worker.thread().clone() })
     }
 
     /// Queues a channel, under an id of the caller's choosing.
@@ -109,12 +110,18 @@ impl Writer {
 
     /// Queues a message. It never waits: the caller bounds the queue, with [`Self::queued_bytes`].
     pub fn write(&self, message: Message) -> io::Result<()> {
-        {
+        let queued_bytes = {
             let mut progress = self.shared.lock();
             progress.queued_bytes += message.data().len();
             progress.queued_count += 1;
+            progress.queued_bytes
+        };
+        self.send(Job::Message(message))?;
+        // Waking a thread can cost as much as a small tick, so less than a chunk waits for the next sync.
+        if queued_bytes >= CHUNK_TARGET_BYTES {
+            self.worker.unpark();
         }
-        self.send(Job::Message(message))
+        Ok(())
     }
 
     /// Queues a metadata record.
@@ -147,6 +154,7 @@ impl Writer {
     /// Says whether it is done. Dropping the writer does the same without waiting.
     pub fn close_within(&self, timeout: Duration) -> io::Result<bool> {
         self.jobs.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.worker.unpark();
         let waited = self.shared.changed.wait_timeout_while(self.shared.lock(), timeout, |progress| !progress.is_done);
         let is_done = waited.unwrap_or_else(PoisonError::into_inner).0.is_done;
         self.shared.check().map(|()| is_done)
