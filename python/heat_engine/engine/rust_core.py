@@ -25,10 +25,9 @@ class RustCore:
         return self._engine.entity_count
 
     def tick(self, tick: Tick) -> Frame | None:
-        views: dict[int, Rows] = {}
         return self._engine.tick(
-            _lend(self._layout.entity_format, tick.entities, views),
-            [_lend(table.format, tick.tables.get(table), views) for table in self._layout.tables],
+            _lend(self._layout.entity_format, tick.entities),
+            [_lend(table.format, tick.tables.get(table)) for table in self._layout.tables],
             [(row, component_field(message).number, message.SerializeToString()) for row, message in tick.messages],
             [self._lend_events(events) for events in tick.events],
             (tick.time_ns, tick.simulation_time_seconds, tick.scheduled_ns),
@@ -43,16 +42,13 @@ class RustCore:
             payload = events.payload
             return (*events[:-1], payload and (payload_field(payload).number, payload.SerializeToString()))
         table, rows = events
-        return self._event_table_numbers[table], _lend(table.format, rows, {})
+        return self._event_table_numbers[table], _lend(table.format, rows)
 
 
-def _lend(row_format: RowFormat, rows: Rows | None, views: dict[int, Rows]) -> tuple[object, ...] | None:
-    """`views` holds the bytes of the arrays lent so far, since one wide array often feeds many tables."""
+def _lend(row_format: RowFormat, rows: Rows | None) -> tuple[object, ...] | None:
     if rows is None:
         return None
-    if id(rows) not in views:
-        views[id(rows)] = np.ascontiguousarray(rows).view(np.uint8)
-    return views[id(rows)], rows.itemsize, row_format.offsets(rows)
+    return np.frombuffer(np.ascontiguousarray(rows), np.uint8), rows.itemsize, row_format.offsets(rows)
 
 
 def _inputs(row_format: RowFormat) -> list[tuple[str, str, int]]:
