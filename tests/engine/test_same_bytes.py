@@ -60,6 +60,25 @@ def test_crowds_that_span_several_blocks(seed):
     assert run(History(seed, random.Random(seed).sample(COMPONENTS, 3), population=150), tick_count=12)
 
 
+@pytest.mark.parametrize("leading_count", range(3))
+def test_a_wide_table_that_is_gated_in_several_stretches(leading_count):
+    position = Table(schema.WorldPositionComponent, [Column("latitude", "f8")])
+    dynamics = Table(schema.DynamicsComponent, [Column("ground_speed", "f4")])
+    health = Table(schema.HealthComponent, [Column("health", "f4")])
+    air = Table(schema.AirDataComponent, [Column("wind_speed", "f4")])
+    tables = [*(position, dynamics)[:leading_count], health, air]
+    rng, layout = random.Random(leading_count), Layout(tables, gated=[schema.HealthComponent], name="S2000")
+    engines = [Engine(layout, core=core) for core in ("rust", "python")]
+    entities, rows = layout.entities(500), {table: table.rows(500) for table in tables}
+    entities["key"] = range(500)
+    for tick, share in enumerate([1, 0.02, 0.6, 0, 0.02]):
+        for table, values in rows.items():
+            for row in rng.sample(range(500), round(500 * share)):
+                values[row] = rng.choice([rng.random(), float("nan")]) if table is health else rng.random()
+        assert same(*(engine.tick(Snapshot(entities, rows), TickTime(tick)) for engine in engines))
+        assert same(*(engine.keyframe() for engine in engines))
+
+
 def test_every_component_can_be_filled_from_tables():
     assert all(random_tables(component, random.Random(0)) for component in COMPONENTS)
 
