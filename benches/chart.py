@@ -11,7 +11,7 @@ from pathlib import Path
 _BARS = {
     "memcpy of the same bytes": "memcpy_ns_10k",
     "Engine": "tick_ns_10k",
-    "Engine, 30% of rows with an unknown": "unknowns_ns_10k",
+    "Engine, 30% with an unknown": "unknowns_ns_10k",
     "Engine, rows shuffled every tick": "shuffled_ns_10k",
     "prost structs, reused": "prost_ns_10k",
     "Tuned Python on upb": "python_ns_10k",
