@@ -43,6 +43,7 @@ def kill_at_random(folder, count, rng, entities, interval_ms):
         path.unlink()
 
 
+@pytest.mark.timeout(900)  # Starting a hundred recorders takes minutes under Wine.
 def test_a_hundred_kills_at_a_trickle_lose_at_most_a_second(tmp_path):
     for batch in range(5):
         kill_at_random(tmp_path, 20, random.Random(batch), entities=1, interval_ms=200)
