@@ -80,7 +80,7 @@ def working(output: Path) -> Iterator[Callable[[float], None]]:
     """Shows progress: a bar on a terminal, and elsewhere a line now and then."""
     # Ending by an exception removes the partial output.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    gc.set_threshold(100_000)  # Collecting among the shots that are kept would take a third of the time.
+    gc.set_threshold(100_000)  # Shots are kept to the end, and each full collection goes through them all.
     is_terminal, next_line = sys.stderr.isatty(), time.monotonic() + _LOG_INTERVAL_SECONDS
     bar = Progress(console=Console(stderr=True), transient=True)
     task = bar.add_task("writing", total=1)
