@@ -98,7 +98,7 @@ class Playback:
         first_ns, last_ns = span_ns(self._files, self._selection)
         for frame in self.frames():
             if progress:
-                progress(min(1, max(0, frame.time_ns - first_ns) / max(1, last_ns - first_ns)))
+                progress(share_done(frame.time_ns, first_ns, last_ns))
             if self._replay.batch_bytes + len(self._events) * _OCCURRENCE_BYTES >= size_bytes:
                 yield self._take_batch()
         if not self._has_begun and first_ns <= last_ns:
@@ -120,13 +120,14 @@ class Playback:
         return events
 
     def world(self, dead_reckoned_to_ns: int | None) -> dict[EntityKey, schema.Entity]:
-        """The selected entities, as the frames so far have left them."""
+        """The selected entities, as the frames so far have left them. None is carried past its session's end."""
         world = {}
         for station, number in self._numbers.items():
+            end_ns = None if dead_reckoned_to_ns is None else self._files.last_watched_ns(station, dead_reckoned_to_ns)
             for published_ns, state in self._replay.states(number):
                 if entity := self._parse(station, state, published_ns):
-                    if dead_reckoned_to_ns is not None:
-                        dead_reckon(entity, dead_reckoned_to_ns, published_ns)
+                    if end_ns is not None:
+                        dead_reckon(entity, end_ns, published_ns)
                     world[EntityKey(station, entity.id)] = entity
         return world
 
@@ -220,6 +221,10 @@ class Playback:
         if self._shots:
             self._shots.add_kills(kills)
         return Batch(tables, self.take_events(), lives, kills, [])
+
+
+def share_done(time_ns: int, first_ns: int, last_ns: int) -> float:
+    return min(1, max(0, time_ns - first_ns) / max(1, last_ns - first_ns))
 
 
 def warn_if_narrowed(selection: Selection) -> None:

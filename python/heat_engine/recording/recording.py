@@ -157,18 +157,10 @@ class Recording:
         end of their station's session if that comes first.
         """
         time_ns = resolve_time_ns(time, self.start_time_ns)
-        by_end: dict[int | None, tuple[str, ...]] = {}
-        for station in self._selection.stations:
-            end_ns = self._files.last_watched_ns(station, time_ns) if dead_reckoning else None
-            by_end[end_ns] = (*by_end.get(end_ns, ()), station)
-        world: dict[EntityKey, Entity] = {}
-        for end_ns, stations in by_end.items():
-            selection = replace(self._selection, stations=stations, start_ns=time_ns + 1, end_ns=time_ns)
-            playback = Playback(self._files, selection)
-            for _ in playback.frames():
-                pass
-            world |= playback.world(end_ns)
-        return world
+        playback = Playback(self._files, replace(self._selection, start_ns=time_ns + 1, end_ns=time_ns))
+        for _ in playback.frames():
+            pass
+        return playback.world(time_ns if dead_reckoning else None)
 
     def table(self, name: TableName) -> pa.Table:
         """A component's table, or "entities", "events" or "engagements". It needs the `parquet` extra."""

@@ -13,7 +13,7 @@ from pathlib import Path
 from heat_engine import file_format
 from heat_engine.errors import RecordingError, UsageError
 from heat_engine.recording.file import START, RecordingFile, StoredFrame
-from heat_engine.recording.playback import Progress
+from heat_engine.recording.playback import Progress, share_done
 from heat_engine.stations.ledger import COLLECTOR_COUNTERS
 from heat_engine.stations.sessions import JoinedSession, Track, read_tracks, separate_namesakes, set_clocks
 from heat_engine.stations.writer import StationsWriter, check_output
@@ -103,7 +103,7 @@ class Joining:
         for frame in self._frames():
             writer.write(frame)
             if self._progress:
-                self._progress(min(1, max(0, frame.time_ns - first_ns) / max(1, last_ns - first_ns)))
+                self._progress(share_done(frame.time_ns, first_ns, last_ns))
             self._frame_counts[frame.station] += not frame.is_keyframe
         self._count_faults()  # Only now has all damage been met.
         for session in sessions:
