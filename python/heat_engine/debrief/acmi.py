@@ -18,6 +18,7 @@ from heat_engine.debrief.acmi_text import escaped, side_properties, type_tags
 from heat_engine.debrief.wording import sentence
 from heat_engine.recording import Engagement, Occurrence, Party, Recording
 from heat_engine.recording.columns import Rows
+from heat_engine.recording.geodesy import is_on_earth
 from heat_engine.recording.names import moment
 from heat_engine.recording.playback import Batch, Playback, Progress, span_ns
 from heat_engine.recording.state import Life
@@ -169,8 +170,7 @@ class _Flight:
                 self._set(life, {"Health": "0" if held.is_killed else f"{min(1, max(0, health / (most or 1))):.3g}"})
 
     def _moves(self, rows: Rows) -> list[_Step]:
-        is_on_earth = (np.abs(rows.floats("latitude")) <= 90) & (np.abs(rows.floats("longitude")) <= 360)
-        rows = rows.take(np.flatnonzero(is_on_earth))
+        rows = rows.take(np.flatnonzero(is_on_earth(rows.floats("latitude"), rows.floats("longitude"))))
         axes = (("longitude", 7), ("latitude", 7), ("altitude", 2), ("roll", 2), ("pitch", 2), ("heading", 2))
         transforms = map("|".join, zip(*(_numbers(rows.floats(name), digits) for name, digits in axes), strict=True))
         origins = zip(rows.items("station"), rows.items("entity_id"), rows.items("entity_name"), strict=True)

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heat_engine.recording.columns import Rows
+from heat_engine.recording.geodesy import is_on_earth
 
 POINT = np.dtype(
     [
@@ -37,7 +38,7 @@ class Tracks:
 
     def add(self, positions: Rows, dynamics: Rows | None) -> None:
         latitudes, longitudes = positions.floats("latitude"), positions.floats("longitude")
-        rows = np.flatnonzero((np.abs(latitudes) <= 90) & (np.abs(longitudes) <= 360))
+        rows = np.flatnonzero(is_on_earth(latitudes, longitudes))
         if not len(rows):
             return
         self.seen_count += len(rows)

@@ -1,7 +1,7 @@
 """Places on WGS 84."""
 
 from math import atan2, cos, degrees, dist, hypot, isfinite, radians, sin, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from heat_engine.schema import LLAPosition, WorldPositionComponent
 
@@ -18,13 +18,18 @@ class Place(NamedTuple):
     altitude: float | None
 
 
+def is_on_earth(latitude: Any, longitude: Any) -> Any:
+    """For two numbers, or two arrays of them. NaN is not."""
+    return (abs(latitude) <= 90) & (abs(longitude) <= 360)
+
+
 def place_of(position: object) -> Place | None:
     # A source may give a shot any payload, and the `position` of some is not on the earth.
     if not isinstance(position, LLAPosition | WorldPositionComponent):
         return None
     if not (position.HasField("latitude") and position.HasField("longitude")):
         return None
-    if not (abs(position.latitude) <= 90 and abs(position.longitude) <= 360):
+    if not is_on_earth(position.latitude, position.longitude):
         return None
     has_altitude = position.HasField("altitude") and isfinite(position.altitude)
     return Place(position.latitude, position.longitude, position.altitude if has_altitude else None)
