@@ -36,6 +36,11 @@ def take(rows: Rows, positions: Positions) -> Rows:
     return np.ascontiguousarray(rows).view(f"V{rows.itemsize}").take(positions).view(rows.dtype)
 
 
+def copied(rows: Rows) -> Rows:
+    """`rows.copy()`, as whole rows for the same reason."""
+    return rows.view(f"V{rows.itemsize}").copy().view(rows.dtype)
+
+
 @dataclass(frozen=True)
 class _Active:
     """One tick's episodes, in arrays of their own."""

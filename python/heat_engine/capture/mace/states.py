@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.episodes import Edge, event_rows, take
+from heat_engine.capture.episodes import Edge, copied, event_rows, take
 from heat_engine.capture.mace.cells import UNKNOWN_FLAG
 from heat_engine.capture.mace.formats import SELECTION
 from heat_engine.capture.mace.picture import ABSENT
@@ -60,7 +60,7 @@ class WeaponSelections:
     def diff(self, keys: Rows, earlier: Positions, rows: Rows, time: TickTime) -> list[Events]:
         owners = rows["entity"].astype(np.intp)
         previous, places = self._rows, self._row_of_entity.take(earlier.take(owners))
-        self._rows, self._row_of_entity = rows.view(np.uint8).copy().view(rows.dtype), np.full(len(keys) + 1, ABSENT)
+        self._rows, self._row_of_entity = copied(rows), np.full(len(keys) + 1, ABSENT)
         self._row_of_entity[owners] = np.arange(len(rows))
         if not len(previous):
             return []

@@ -1,6 +1,7 @@
 """A time for the traffic that never steps, although the recorder's clock may as a capture session starts."""
 
 from heat_engine.capture.clock import NS_PER_MS
+from heat_engine.capture.episodes import copied
 from heat_engine.engine import Rows
 
 _REPORT_TIME = "position.report_time.unix_milliseconds"
@@ -38,7 +39,6 @@ class SteadyTime:
 def _shifted(rows: Rows, column: str, shift: int) -> Rows:
     if not shift:
         return rows
-    # As whole rows, since NumPy would copy field by field.
-    rows = rows.view(f"V{rows.itemsize}").copy().view(rows.dtype)
+    rows = copied(rows)
     rows[column] += shift
     return rows
