@@ -1,5 +1,6 @@
 """What everything that writes a file shares."""
 
+import itertools
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -30,6 +31,13 @@ class Faults:
 def refuse_existing(path: Path, overwrite: bool) -> None:
     if path.exists() and not overwrite:
         raise OutputError(f"{path} already exists: choose another name, or replace it with --force")
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """`path`, and then the numbered names beside it: run.mcap, run-2.mcap, run-3.mcap."""
+    yield path
+    for number in itertools.count(2):
+        yield path.with_name(f"{path.stem}-{number}{path.suffix}")
 
 
 def open_writer(

@@ -1,8 +1,6 @@
 """The file names of capture sessions."""
 
-import itertools
 import re
-from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,13 +9,6 @@ from heat_engine.capture.clock import NS_PER_SECOND
 SUFFIX = ".mcap"
 # A name has 255 bytes, and a letter takes up to four.
 _STATION_LETTERS = 50
-
-
-def numbered(path: Path) -> Iterator[Path]:
-    """`path`, and then the numbered names beside it: run.mcap, run-2.mcap, run-3.mcap."""
-    yield path
-    for number in itertools.count(2):
-        yield path.with_name(f"{path.stem}-{number}{path.suffix}")
 
 
 def session_file_name(station: str, start_time_ns: int) -> str:

@@ -6,8 +6,7 @@ from pathlib import Path
 from heat_engine import file_format
 from heat_engine.capture import SessionInfo
 from heat_engine.engine import Frame
-from heat_engine.transports.naming import numbered
-from heat_engine.writing import Faults, open_writer
+from heat_engine.writing import Faults, numbered, open_writer
 
 _TOPICS = (file_format.FRAMES_TOPIC, file_format.KEYFRAMES_TOPIC)
 WAIT_MS = 100

@@ -1,7 +1,6 @@
 """Builds the plug-in against an installed MACE, with the compiler that the machine already has."""
 
 import base64
-import itertools
 import os
 import shutil
 import subprocess
@@ -13,6 +12,7 @@ from heat_engine.capture.mace import formats
 from heat_engine.capture.mace.cells import Kind
 from heat_engine.errors import SourceError, UsageError
 from heat_engine.sources.mace.address import Address
+from heat_engine.writing import numbered
 
 _LIBRARY, _TABLE, _ADDRESS = "HeatBridge.dll", "HeatBridge.bindings.csv", "HeatBridge.address.txt"
 _MACE_ASSEMBLIES = ("BSILib.dll", "SimulationLibrary.dll", "SignalGenerator.dll")
@@ -84,8 +84,7 @@ def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, rese
 
 def _unused_backup(table: Path) -> Path:
     """An earlier backup may be the only copy of a completed table."""
-    numbered = (f".old-{number}.csv" for number in itertools.count(2))
-    return next(path for path in map(table.with_suffix, itertools.chain([".old.csv"], numbered)) if not path.exists())
+    return next(path for path in numbered(table.with_suffix(".old.csv")) if not path.exists())
 
 
 def _compiler() -> str:
