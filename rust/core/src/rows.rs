@@ -1,7 +1,6 @@
 //! Packed rows, checked against their declared format and grouped by entity.
 
 use std::ops::Range;
-use std::slice::ChunksExact;
 
 use crate::block::as_run;
 use crate::cell::{CellType, bytes};
@@ -46,7 +45,7 @@ impl<'a> Rows<'a> {
         &self.bytes[rows.start * self.stride_bytes..rows.end * self.stride_bytes]
     }
 
-    pub(crate) fn all(&self) -> ChunksExact<'a, u8> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = &'a [u8]> {
         self.bytes.chunks_exact(self.stride_bytes.max(1))
     }
 
