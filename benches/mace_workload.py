@@ -10,9 +10,9 @@ import itertools
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.mace import MaceRules, Picture, formats
-from heat_engine.capture.mace.cells import NOBODY, Format, Kind
 from heat_engine.engine import CoreName, Engine, Frame, Rows, TickTime
+from heat_engine.rules.mace import MaceRules, Picture, formats
+from heat_engine.rules.mace.cells import NOBODY, Format, Kind
 from heat_engine.settings import Settings
 
 _USER = "0f8fad5b-d9cb-469f-a165-70867728950e"

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from benches.workload import Workload, WorkloadSource
 from heat_engine import Recorder, Settings, output
-from heat_engine.capture.clock import NS_PER_MS, Schedule, SystemClock
+from heat_engine.capture.clock import Schedule, SystemClock
 from heat_engine.cli.record import running
+from heat_engine.nanoseconds import NS_PER_MS
 
 _CASES = {"1k_1ms": (1000, 1, "zstd"), "10k_10ms": (10_000, 10, "zstd"), "100k_50ms": (100_000, 50, "none")}
 

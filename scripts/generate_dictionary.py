@@ -10,7 +10,7 @@ from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorS
 
 import heat_engine
 from heat_engine import schema
-from heat_engine.capture.mace import MaceRules
+from heat_engine.rules.mace import MaceRules
 from heat_engine.schema.reflection import COMPONENT_FIELDS, PAYLOAD_FIELDS, unit_of
 from heat_engine.sources.simconnect.aircraft import LAYOUT as SIMCONNECT_LAYOUT
 from scripts.generate_schema import compile_descriptors

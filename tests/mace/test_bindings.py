@@ -5,8 +5,8 @@ import io
 
 import pytest
 
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import Kind
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import Kind
 from heat_engine.sources.mace.install import plugin_sources
 from tests.mace.expected import component_names
 from tests.mace.recording import history, recording, wait_until

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from heat_engine import Settings, entity_id
-from heat_engine.capture.mace import MaceRules, Picture, formats
 from heat_engine.engine import DuplicateKeyError, Engine, TickTime
+from heat_engine.rules.mace import MaceRules, Picture, formats
 from heat_engine.sources.mace import wire
 from heat_engine.sources.mace.hello import BridgeError
 from heat_engine.sources.synthetic.battle import Battle

@@ -6,8 +6,7 @@ from typing import NamedTuple, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-NS_PER_MS = 1_000_000
-NS_PER_SECOND = 1_000_000_000
+from heat_engine.nanoseconds import NS_PER_SECOND
 
 _Times = TypeVar("_Times", int, NDArray[np.int64])
 

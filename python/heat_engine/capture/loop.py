@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from heat_engine.capture.clock import NS_PER_MS, NS_PER_SECOND, Clock, Schedule, SimulationTime
+from heat_engine.capture.clock import Clock, Schedule, SimulationTime
 from heat_engine.capture.event_buffer import EventBuffer
 from heat_engine.capture.journal import Journal
 from heat_engine.capture.lifecycle import COMMAND_ON_ENTERING, STEPS, Command, MissionState, SessionState, Step
@@ -18,6 +18,7 @@ from heat_engine.capture.summary import Summary
 from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import CoreName, EngineError, Event, Snapshot, TickMode, TickTime
 from heat_engine.errors import HeatError
+from heat_engine.nanoseconds import NS_PER_MS, NS_PER_SECOND
 from heat_engine.settings import Settings
 
 # However long the capture interval, a pause or a stop is noticed within this time.

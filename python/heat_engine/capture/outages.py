@@ -1,7 +1,7 @@
 """Tells the user and the recording when the simulator is lost, so that a dead source does not pass for an idle one."""
 
-from heat_engine.capture.clock import NS_PER_SECOND
 from heat_engine.capture.journal import Journal
+from heat_engine.nanoseconds import NS_PER_SECOND
 
 
 class Outages:

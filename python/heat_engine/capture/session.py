@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from heat_engine import file_format
-from heat_engine.capture.clock import NS_PER_SECOND, SimulationTime
+from heat_engine.capture.clock import SimulationTime
 from heat_engine.capture.outputs import Outputs
 from heat_engine.capture.source import Source
 from heat_engine.capture.summary import SessionSummary
@@ -15,6 +15,7 @@ from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import CoreName, DuplicateKeyError, Engine, Event, Events, Frame, Snapshot, TickMode, TickTime
 from heat_engine.engine.snapshot import without_entities
 from heat_engine.file_format import Note
+from heat_engine.nanoseconds import NS_PER_SECOND
 
 KEYFRAME_INTERVAL_NS = 10 * NS_PER_SECOND
 _COUNTERS_INTERVAL_NS = NS_PER_SECOND // 4  # Twice for each sync to disk, so that every sync has fresh ones.

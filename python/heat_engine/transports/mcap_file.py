@@ -10,9 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from heat_engine.capture import SessionInfo, Transport
-from heat_engine.capture.clock import NS_PER_SECOND
 from heat_engine.engine import Frame
 from heat_engine.errors import OutputError
+from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.transports import disk_space
 from heat_engine.transports.naming import SUFFIX, part_path, session_file_name
 from heat_engine.transports.part import WAIT_MS, Part

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, datetime
 from pathlib import Path
 
-from heat_engine.capture.clock import NS_PER_SECOND
+from heat_engine.nanoseconds import NS_PER_SECOND
 
 SUFFIX = ".mcap"
 # A name has 255 bytes, and a letter takes up to four.

@@ -14,6 +14,13 @@ use numpy::{PyArray1, PyArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(dis_formats, module)?)?;
+    module.add_class::<DisCapture>()?;
+    module.add_class::<DisListener>()?;
+    module.add_class::<DisTraffic>()
+}
+
 /// Name, format, offset, unit, the value for unknown, and whether it holds a key.
 type PyColumn = (String, String, usize, Option<&'static str>, Option<i64>, bool);
 type PyTables<'py> = Vec<(&'static str, Bound<'py, PyArray1<u8>>)>;

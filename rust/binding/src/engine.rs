@@ -1,7 +1,5 @@
 //! The engine and its frames.
 
-use std::collections::BTreeMap;
-
 use heat_core::{ComponentMessage, ErrorKind, Event, Events, Layout, Rows, Snapshot, TickMode, TickTime};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
@@ -11,6 +9,11 @@ use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyTuple};
 
 use crate::layout::{self, PyInput, PyTable};
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Engine>()?;
+    module.add_class::<Frame>()
+}
 
 import_exception!(heat_engine.engine.errors, LayoutError);
 import_exception!(heat_engine.engine.errors, UnitError);
@@ -161,40 +164,5 @@ impl Frame {
 
     fn __bytes__<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
         PyBytes::new(py, self.0.bytes())
-    }
-}
-
-#[pyclass(module = "heat_engine._native")]
-pub struct Tally(heat_core::Tally);
-
-#[pymethods]
-impl Tally {
-    #[new]
-    fn new() -> Self {
-        Self(heat_core::Tally::default())
-    }
-
-    fn add(&mut self, frame: &[u8]) -> PyResult<()> {
-        self.0.add(frame).map_err(|error| PyValueError::new_err(error.to_string()))
-    }
-
-    #[getter]
-    fn entity_count(&self) -> usize {
-        self.0.entity_ids.len()
-    }
-
-    #[getter]
-    fn entity_update_count(&self) -> u64 {
-        self.0.entity_update_count
-    }
-
-    #[getter]
-    fn component_counts(&self) -> Vec<u64> {
-        self.0.component_counts.clone()
-    }
-
-    #[getter]
-    fn event_counts(&self) -> BTreeMap<i32, u64> {
-        self.0.event_counts.clone()
     }
 }

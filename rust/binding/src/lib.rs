@@ -6,16 +6,14 @@ mod layout;
 mod reading;
 mod store;
 
-#[pyo3::pymodule]
-mod _native {
-    #[pymodule_export]
-    use crate::dis::{DisCapture, DisListener, DisTraffic, dis_formats};
-    #[pymodule_export]
-    use crate::engine::{Engine, Frame, Tally};
-    #[pymodule_export]
-    use crate::reading::{ChunkReader, Replay, read_index};
-    #[pymodule_export]
-    use crate::store::Writer;
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    dis::register(module)?;
+    engine::register(module)?;
+    reading::register(module)?;
+    store::register(module)
 }
 
 /// Frames and columns are large and short-lived. The system's allocator hands each back, to be faulted in afresh.

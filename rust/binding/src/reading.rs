@@ -1,63 +1,21 @@
-//! Reading recordings and replaying their frames. What is wrong with a file raises ValueError.
+//! Replaying frames. What is wrong with a frame raises ValueError.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::BufReader;
-use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 
 use heat_replay::{Column, Field, Frame, Kind, Life, Malformed, Rows, Selection, Values};
-use heat_store::{Index, ReadError, Unpacked};
 use numpy::IntoPyArray;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-/// Scanning reads a few bytes here and a few there, and more than this would go to waste.
-const SCAN_BUFFER_BYTES: usize = 512;
-
-fn read_error(error: ReadError) -> PyErr {
-    match error {
-        ReadError::Io(error) => error.into(),
-        error => PyValueError::new_err(error.to_string()),
-    }
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Replay>()?;
+    module.add_class::<Tally>()
 }
 
 fn frame_error(error: Malformed) -> PyErr {
     PyValueError::new_err(error.to_string())
-}
-
-/// Gives `(schemas, channels, chunks, metadata, fault)`.
-#[pyfunction]
-pub fn read_index(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
-    let index = py.detach(|| Index::read(&mut BufReader::with_capacity(SCAN_BUFFER_BYTES, File::open(path)?)));
-    let Index { schemas, channels, chunks, metadata, fault } = index.map_err(read_error)?;
-    let channels: BTreeMap<_, _> = channels.into_iter().map(|(id, c)| (id, (c.topic, c.schema, c.metadata))).collect();
-    let chunks: Vec<_> = chunks.into_iter().map(|c| (c.offset, c.first_ns, c.last_ns, c.channels)).collect();
-    (schemas, channels, chunks, metadata, fault.map(|fault| fault.to_string())).into_bound_py_any(py)
-}
-
-#[pyclass(frozen, module = "heat_engine._native")]
-pub struct ChunkReader(Mutex<Unpacked>);
-
-#[pymethods]
-impl ChunkReader {
-    #[new]
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    /// Gives `(channel, sequence, time_ns, bytes)` for each message. The file is open only meanwhile.
-    fn read<'py>(&self, py: Python<'py>, path: PathBuf, offset: u64) -> PyResult<Bound<'py, PyAny>> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut chunk = std::mem::take(&mut *lock());
-        py.detach(|| chunk.read(&mut File::open(path)?, offset)).map_err(read_error)?;
-        let messages: Vec<_> = chunk.messages().map(|m| (m.channel, m.sequence, m.time_ns, m.bytes)).collect();
-        let messages = messages.into_bound_py_any(py);
-        *lock() = chunk;
-        messages
-    }
 }
 
 /// `(number, is_list, kind, fields)`.
@@ -163,5 +121,40 @@ impl Replay {
     fn states(&self, station: u32) -> Vec<(i64, Vec<u8>)> {
         let selected = self.0.entities(station).iter().filter(|entity| entity.is_selected);
         selected.map(|entity| (entity.last_ns, self.0.serialize(entity))).collect()
+    }
+}
+
+#[pyclass(module = "heat_engine._native")]
+pub struct Tally(heat_core::Tally);
+
+#[pymethods]
+impl Tally {
+    #[new]
+    fn new() -> Self {
+        Self(heat_core::Tally::default())
+    }
+
+    fn add(&mut self, frame: &[u8]) -> PyResult<()> {
+        self.0.add(frame).map_err(|error| PyValueError::new_err(error.to_string()))
+    }
+
+    #[getter]
+    fn entity_count(&self) -> usize {
+        self.0.entity_ids.len()
+    }
+
+    #[getter]
+    fn entity_update_count(&self) -> u64 {
+        self.0.entity_update_count
+    }
+
+    #[getter]
+    fn component_counts(&self) -> Vec<u64> {
+        self.0.component_counts.clone()
+    }
+
+    #[getter]
+    fn event_counts(&self) -> BTreeMap<i32, u64> {
+        self.0.event_counts.clone()
     }
 }

@@ -1,14 +1,24 @@
-//! Writing recordings.
+//! Writing and reading files. What is wrong with a file raises ValueError.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use heat_store::{Compression, Contents, Message, Options};
+use heat_store::{Compression, Contents, Index, Message, Options, ReadError, Unpacked};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::engine::Frame;
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(read_index, module)?)?;
+    module.add_class::<Writer>()?;
+    module.add_class::<ChunkReader>()
+}
 
 #[pyclass(frozen, module = "heat_engine._native")]
 pub struct Writer(heat_store::Writer);
@@ -79,5 +89,47 @@ impl Writer {
 
     fn close(&self, py: Python) -> PyResult<()> {
         Ok(py.detach(|| self.0.close())?)
+    }
+}
+
+/// Scanning reads a few bytes here and a few there, and more than this would go to waste.
+const SCAN_BUFFER_BYTES: usize = 512;
+
+fn read_error(error: ReadError) -> PyErr {
+    match error {
+        ReadError::Io(error) => error.into(),
+        error => PyValueError::new_err(error.to_string()),
+    }
+}
+
+/// Gives `(schemas, channels, chunks, metadata, fault)`.
+#[pyfunction]
+pub fn read_index(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
+    let index = py.detach(|| Index::read(&mut BufReader::with_capacity(SCAN_BUFFER_BYTES, File::open(path)?)));
+    let Index { schemas, channels, chunks, metadata, fault } = index.map_err(read_error)?;
+    let channels: BTreeMap<_, _> = channels.into_iter().map(|(id, c)| (id, (c.topic, c.schema, c.metadata))).collect();
+    let chunks: Vec<_> = chunks.into_iter().map(|c| (c.offset, c.first_ns, c.last_ns, c.channels)).collect();
+    (schemas, channels, chunks, metadata, fault.map(|fault| fault.to_string())).into_bound_py_any(py)
+}
+
+#[pyclass(frozen, module = "heat_engine._native")]
+pub struct ChunkReader(Mutex<Unpacked>);
+
+#[pymethods]
+impl ChunkReader {
+    #[new]
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    /// Gives `(channel, sequence, time_ns, bytes)` for each message. The file is open only meanwhile.
+    fn read<'py>(&self, py: Python<'py>, path: PathBuf, offset: u64) -> PyResult<Bound<'py, PyAny>> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut chunk = std::mem::take(&mut *lock());
+        py.detach(|| chunk.read(&mut File::open(path)?, offset)).map_err(read_error)?;
+        let messages: Vec<_> = chunk.messages().map(|m| (m.channel, m.sequence, m.time_ns, m.bytes)).collect();
+        let messages = messages.into_bound_py_any(py);
+        *lock() = chunk;
+        messages
     }
 }

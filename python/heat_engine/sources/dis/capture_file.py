@@ -4,8 +4,8 @@ from pathlib import Path
 
 from heat_engine import _native
 from heat_engine.capture import Journal, Status, VirtualClock
-from heat_engine.capture.rules import PublishIntervals
 from heat_engine.errors import SourceError
+from heat_engine.rules.publishing import PublishIntervals
 from heat_engine.settings import Settings
 from heat_engine.sources.dis.capture_end import is_cut_packet
 from heat_engine.sources.dis.feed import MISSION_STATES, Feed

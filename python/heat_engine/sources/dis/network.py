@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 from heat_engine import _native
 from heat_engine.capture import Journal, MissionState, Status, SystemClock
-from heat_engine.capture.clock import NS_PER_SECOND
 from heat_engine.capture.outages import Outages
 from heat_engine.errors import SourceError, UsageError
+from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.settings import Settings
 from heat_engine.sources.dis.feed import MISSION_STATES, Feed
 from heat_engine.sources.dis.report import Report

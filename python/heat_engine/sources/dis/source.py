@@ -7,9 +7,9 @@ import numpy as np
 
 from heat_engine import _native, schema
 from heat_engine.capture import Clock, Journal, Source, Status
-from heat_engine.capture.clock import NS_PER_SECOND
-from heat_engine.capture.rules import PublishIntervals, gated_components
 from heat_engine.engine import Events, EventTable, Layout, Rows, Snapshot, Table, TickTime
+from heat_engine.nanoseconds import NS_PER_SECOND
+from heat_engine.rules.publishing import PublishIntervals, gated_components
 from heat_engine.settings import Settings
 from heat_engine.sources.dis.capture_file import FileFeed
 from heat_engine.sources.dis.network import NetworkFeed

@@ -1,8 +1,8 @@
 """A time for the traffic that never steps, although the recorder's clock may as a capture session starts."""
 
-from heat_engine.capture.clock import NS_PER_MS
-from heat_engine.capture.episodes import copied
 from heat_engine.engine import Rows
+from heat_engine.nanoseconds import NS_PER_MS
+from heat_engine.rules.episodes import copied
 
 _REPORT_TIME = "position.report_time.unix_milliseconds"
 # Every session starts with a little drift, which is not worth copying tables for.

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from heat_engine.capture.rules import emission_rule, jamming_rule, lock_rule
 from heat_engine.engine import Column, Events, Rows, TickTime
+from heat_engine.rules.transitions import emission_rule, jamming_rule, lock_rule
 from heat_engine.settings import Settings
 from heat_engine.sources.dis.tables import KEY, columns
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import Kind
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import Kind
 
 NO_MEMBER = "the binding table names no member"
 

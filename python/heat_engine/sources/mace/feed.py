@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from heat_engine.capture import Journal, MissionState, Status
-from heat_engine.capture.mace import Picture
-from heat_engine.capture.mace.cells import Format
-from heat_engine.capture.mace.formats import MISSION, TRANSMITTER
 from heat_engine.engine import Rows
+from heat_engine.rules.mace import Picture
+from heat_engine.rules.mace.cells import Format
+from heat_engine.rules.mace.formats import MISSION, TRANSMITTER
 from heat_engine.sources.mace.mission import Mission, MissionClock
 from heat_engine.sources.mace.wire import Kind, Message, Notice
 

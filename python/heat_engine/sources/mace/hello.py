@@ -5,11 +5,11 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import Cell, Format, Kind, Scale
 from heat_engine.engine import Rows
 from heat_engine.engine.units import UNITS
 from heat_engine.errors import SourceError
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import Cell, Format, Kind, Scale
 
 _Text = Annotated[str, Field(max_length=20_000)]
 _Model = TypeVar("_Model", bound=BaseModel)

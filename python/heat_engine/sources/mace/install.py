@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import Kind
 from heat_engine.errors import SourceError, UsageError
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import Kind
 from heat_engine.sources.mace.address import Address
 from heat_engine.writing import numbered
 

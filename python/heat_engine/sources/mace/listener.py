@@ -7,13 +7,13 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.capture import Source
-from heat_engine.capture.episodes import take
-from heat_engine.capture.mace.cells import NOBODY
-from heat_engine.capture.mace.directory import Directory, key_texts
-from heat_engine.capture.mace.picture import ABSENT, KeyIndex
-from heat_engine.capture.matching import identities
 from heat_engine.engine import Event, Events, EventTable, Rows, Snapshot, Table, TickTime
 from heat_engine.engine.layout import component_field, payload_field
+from heat_engine.rules.episodes import take
+from heat_engine.rules.mace.cells import NOBODY
+from heat_engine.rules.mace.directory import Directory, key_texts
+from heat_engine.rules.mace.picture import ABSENT, KeyIndex
+from heat_engine.rules.matching import identities
 
 
 class Listener:

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 import numpy as np
 
 from heat_engine.capture import MissionState
-from heat_engine.capture.mace.cells import Scale, Scales
-from heat_engine.capture.mace.formats import MISSION
 from heat_engine.engine import Rows, units
+from heat_engine.rules.mace.cells import Scale, Scales
+from heat_engine.rules.mace.formats import MISSION
 
 _STATES = {code: MissionState[name] for name, code in MISSION.cells["state"].choices.items()}
 _LAST_DATE_SECONDS = 32_000_000_000

@@ -1,6 +1,6 @@
 """When to ask for pictures. The plug-in takes only those that are asked for, so none is ever passed over."""
 
-from heat_engine.capture.clock import NS_PER_MS
+from heat_engine.nanoseconds import NS_PER_MS
 
 # Two of MACE's frames: one to wait for, and one to copy and send in.
 _LEAD_NS = 40 * NS_PER_MS

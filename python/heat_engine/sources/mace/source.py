@@ -4,12 +4,12 @@ from dataclasses import replace
 from time import perf_counter_ns
 
 from heat_engine.capture import Journal, MissionState, Source, Status
-from heat_engine.capture.clock import NS_PER_MS, NS_PER_SECOND
-from heat_engine.capture.mace import MaceRules
-from heat_engine.capture.mace.formats import COLLISION, DESIGNATOR, TRANSMITTER
-from heat_engine.capture.mace.rules import Operator
+from heat_engine.capture.operator import Operator
 from heat_engine.capture.outages import Outages
 from heat_engine.engine import Snapshot, TickTime
+from heat_engine.nanoseconds import NS_PER_MS, NS_PER_SECOND
+from heat_engine.rules.mace import MaceRules
+from heat_engine.rules.mace.formats import COLLISION, DESIGNATOR, TRANSMITTER
 from heat_engine.settings import Settings
 from heat_engine.sources.mace import coverage
 from heat_engine.sources.mace.address import DEFAULT_ADDRESS, Address

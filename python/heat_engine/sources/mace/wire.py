@@ -15,9 +15,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import Format, Shape
 from heat_engine.engine import Rows
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import Format, Shape
 from heat_engine.sources.mace.hello import BridgeError, Hello, Translator, parse_json
 
 MAGIC = b"HEATMACE"

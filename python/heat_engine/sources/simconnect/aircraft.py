@@ -6,8 +6,8 @@ import numpy as np
 from google.protobuf.message import Message
 
 from heat_engine import schema
-from heat_engine.capture.clock import NS_PER_MS
 from heat_engine.engine import Layout, Rows, Snapshot, Table
+from heat_engine.nanoseconds import NS_PER_MS
 from heat_engine.settings import Settings
 from heat_engine.sources.simconnect.samples import Sample
 from heat_engine.sources.simconnect.variables import (

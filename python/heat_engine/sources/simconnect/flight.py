@@ -4,7 +4,7 @@ import math
 from enum import Enum
 from typing import NamedTuple
 
-from heat_engine.capture.clock import NS_PER_SECOND
+from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.sources.simconnect.client import Switch
 from heat_engine.sources.simconnect.samples import Sample
 from heat_engine.sources.simconnect.simulators import Simulator

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from heat_engine.capture import Journal, MissionState, Source, Status
-from heat_engine.capture.clock import NS_PER_SECOND
 from heat_engine.capture.outages import Outages
 from heat_engine.engine import Snapshot, TickTime
 from heat_engine.errors import SourceError
+from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.settings import Settings
 from heat_engine.sources.simconnect import aircraft, debug
 from heat_engine.sources.simconnect.addresses import local_addresses, names_no_place, parse_address

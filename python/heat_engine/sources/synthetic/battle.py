@@ -3,10 +3,10 @@
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.clock import NS_PER_SECOND
-from heat_engine.capture.mace import Picture, formats
-from heat_engine.capture.mace.cells import Format
 from heat_engine.engine import Rows
+from heat_engine.nanoseconds import NS_PER_SECOND
+from heat_engine.rules.mace import Picture, formats
+from heat_engine.rules.mace.cells import Format
 from heat_engine.sources.synthetic import script
 from heat_engine.sources.synthetic.forces import Forces
 from heat_engine.sources.synthetic.platforms import Platforms

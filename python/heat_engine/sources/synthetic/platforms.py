@@ -3,10 +3,10 @@
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.episodes import take
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import Format
 from heat_engine.engine import Rows
+from heat_engine.rules.episodes import take
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import Format
 from heat_engine.sources.synthetic import script
 from heat_engine.sources.synthetic.forces import GRAVITY_MPS2, GROUND_ALTITUDE_M, Forces, Motion, geodetic
 

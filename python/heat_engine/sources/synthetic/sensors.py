@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import Format
-from heat_engine.capture.mace.picture import where
 from heat_engine.engine import Rows
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import Format
+from heat_engine.rules.mace.picture import where
 from heat_engine.sources.synthetic import script
 from heat_engine.sources.synthetic.forces import Forces, Motion
 from heat_engine.sources.synthetic.platforms import is_during

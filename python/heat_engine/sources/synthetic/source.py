@@ -3,10 +3,10 @@
 import time
 
 from heat_engine.capture import Clock, Source, SystemClock, VirtualClock
-from heat_engine.capture.mace import MaceRules
-from heat_engine.capture.mace.rules import Operator
+from heat_engine.capture.operator import Operator
 from heat_engine.engine import Snapshot, TickTime
 from heat_engine.errors import UsageError
+from heat_engine.rules.mace import MaceRules
 from heat_engine.settings import Settings
 from heat_engine.sources.synthetic.battle import Battle
 

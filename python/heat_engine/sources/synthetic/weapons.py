@@ -3,11 +3,11 @@
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.episodes import take
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import NOBODY, Format
-from heat_engine.capture.mace.picture import where
 from heat_engine.engine import Rows
+from heat_engine.rules.episodes import take
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import NOBODY, Format
+from heat_engine.rules.mace.picture import where
 from heat_engine.sources.synthetic.forces import GROUND_ALTITUDE_M, Forces, geodetic
 
 _FIRST_MUNITION_KEY = 10**15

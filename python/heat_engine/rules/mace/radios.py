@@ -3,13 +3,13 @@
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.episodes import take
-from heat_engine.capture.mace.cells import NOBODY, Scale, Scales
-from heat_engine.capture.mace.directory import Directory
-from heat_engine.capture.mace.formats import TRANSMITTER
-from heat_engine.capture.mace.picture import ABSENT, KeyIndex, where
-from heat_engine.capture.matching import identities
 from heat_engine.engine import Rows, Table, units
+from heat_engine.rules.episodes import take
+from heat_engine.rules.mace.cells import NOBODY, Scale, Scales
+from heat_engine.rules.mace.directory import Directory
+from heat_engine.rules.mace.formats import TRANSMITTER
+from heat_engine.rules.mace.picture import ABSENT, KeyIndex, where
+from heat_engine.rules.matching import identities
 
 _TIMEOUT_SECONDS = 24
 _BAND_FLOORS_HZ = np.array([0, 30e3, 300e3, 3e6, 30e6, 300e6, 3e9, 30e9])

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from heat_engine.capture import rules
-from heat_engine.capture.episodes import EpisodeRule
-from heat_engine.capture.mace.cells import NOBODY, Format, Scales
-from heat_engine.capture.mace.directory import Directory
-from heat_engine.capture.mace.formats import EMITTERS, ENTITIES, SELECTION, VICTIMS, WARNINGS, unread_bit
-from heat_engine.capture.mace.picture import ABSENT, Picture, where
-from heat_engine.capture.mace.states import STATE_EVENTS, FlagStates, WeaponSelections
-from heat_engine.capture.matching import Positions
 from heat_engine.engine import Events, EventTable, Rows, TickTime
+from heat_engine.rules.episodes import EpisodeRule
+from heat_engine.rules.mace.cells import NOBODY, Format, Scales
+from heat_engine.rules.mace.directory import Directory
+from heat_engine.rules.mace.formats import EMITTERS, ENTITIES, SELECTION, VICTIMS, WARNINGS, unread_bit
+from heat_engine.rules.mace.picture import ABSENT, Picture, where
+from heat_engine.rules.mace.states import STATE_EVENTS, FlagStates, WeaponSelections
+from heat_engine.rules.matching import Positions
+from heat_engine.rules.transitions import emission_rule, esm_rule, jamming_rule, lock_rule
 from heat_engine.settings import Settings
 
 LOCK = np.dtype([("entity", "u4"), ("target", "u8")], align=True)
@@ -37,14 +37,14 @@ class Transitions:
         warning = ("emitter_id", "emitter_name", "function", "frequency", "bearing", "signal_strength")
         jamming = ("jammer_emitter_id", "jammer_name", "frequency", "technique")
         self._episodes: dict[Format, EpisodeRule] = {
-            EMITTERS: rules.emission_rule(
+            EMITTERS: emission_rule(
                 EMITTERS.columns(scales, *beam, *emission, name="emitter_name"), beam, "u8", settings
             ),
-            WARNINGS: rules.esm_rule(
+            WARNINGS: esm_rule(
                 WARNINGS.columns(scales, *warning, emitter="emitter_entity_id"), ["emitter", "emitter_id"], "u8"
             ),
-            ENTITIES: rules.lock_rule(ENTITIES.columns(scales, target="target_entity_id"), ["target"], "u8"),
-            VICTIMS: rules.jamming_rule(VICTIMS.columns(scales, *jamming), ["jammer_emitter_id"], "u8", settings),
+            ENTITIES: lock_rule(ENTITIES.columns(scales, target="target_entity_id"), ["target"], "u8"),
+            VICTIMS: jamming_rule(VICTIMS.columns(scales, *jamming), ["jammer_emitter_id"], "u8", settings),
         }
         self.reset()
 

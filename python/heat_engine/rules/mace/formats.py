@@ -1,7 +1,7 @@
 """Every table that is copied out of MACE. The plug-in is built with this layout, and a binding table fills it."""
 
 from heat_engine import schema
-from heat_engine.capture.mace.cells import (
+from heat_engine.rules.mace.cells import (
     COUNT,
     FLAG,
     KEY,

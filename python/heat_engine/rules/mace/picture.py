@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from heat_engine.capture.episodes import take
-from heat_engine.capture.mace.cells import Format
-from heat_engine.capture.mace.formats import ENTITIES
-from heat_engine.capture.matching import Positions
 from heat_engine.engine import Rows
+from heat_engine.rules.episodes import take
+from heat_engine.rules.mace.cells import Format
+from heat_engine.rules.mace.formats import ENTITIES
+from heat_engine.rules.matching import Positions
 
 ABSENT = -1
 

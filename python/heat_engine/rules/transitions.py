@@ -1,67 +1,19 @@
-"""The capture rules that MACE and DIS share: what is gated, who publishes when, and which transitions raise what.
+"""The transitions that raise events in both MACE and DIS: emissions, locks, warnings and jamming.
 
 A rule is made from the payload columns that its source can fill. The rows it is given hold those under the same names.
 """
 
 from collections.abc import Sequence
 
-import numpy as np
-from google.protobuf.message import Message
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import DTypeLike
 
 from heat_engine import schema
-from heat_engine.capture.clock import NS_PER_MS
-from heat_engine.capture.episodes import Edge, EpisodeRule
-from heat_engine.engine import Column, EventTable, Rows
-from heat_engine.settings import PlatformStateMode, Settings
-
-_ALWAYS_GATED = (
-    schema.UnitTypeComponent,
-    schema.SignatureComponent,
-    schema.ReceiverCharacteristicsComponent,
-    schema.CombatStateComponent,
-    schema.IffComponent,
-    schema.DataLinkComponent,
-    schema.RadioComponent,
-)
-_PLATFORM_STATE = (
-    schema.HealthComponent,
-    schema.AircraftLightingComponent,
-    schema.GroundVehicleLightingComponent,
-    schema.TargetDataComponent,
-    schema.LinkedEntityComponent,
-)
+from heat_engine.engine import Column, EventTable
+from heat_engine.rules.episodes import Edge, EpisodeRule
+from heat_engine.settings import Settings
 
 _ACTIVE = Column("active", bool)
 _ON, _OFF = {"active": True}, {"active": False}
-
-
-def gated_components(settings: Settings) -> tuple[type[Message], ...]:
-    on_change = settings.platform_state_mode is PlatformStateMode.ON_CHANGE
-    return (*_ALWAYS_GATED, *_PLATFORM_STATE) if on_change else _ALWAYS_GATED
-
-
-class PublishIntervals:
-    """The publish interval of each class of entity."""
-
-    def __init__(self, settings: Settings) -> None:
-        by_domain_ms = np.full(256, settings.other_publish_interval_ms, float)
-        by_domain_ms[schema.UNIT_DOMAIN_AIR] = settings.air_publish_interval_ms
-        by_domain_ms[schema.UNIT_DOMAIN_LAND] = settings.ground_publish_interval_ms
-        by_domain_ms[[schema.UNIT_DOMAIN_SURFACE, schema.UNIT_DOMAIN_SUBSURFACE]] = settings.sea_publish_interval_ms
-        self._by_domain_ns = np.rint(by_domain_ms * NS_PER_MS).astype(np.int64)
-        self._munition_ns = round(settings.munition_publish_interval_ms * NS_PER_MS)
-        self._own_ns = round(settings.own_publish_interval_ms * NS_PER_MS)
-        self.longest_ns = max(int(self._by_domain_ns.max()), self._munition_ns, self._own_ns)
-        """0 if every entity publishes every tick, in which case the entity table needs no such column."""
-
-    def of(self, kinds: Rows, domains: Rows, own: NDArray[np.bool_] | None = None) -> NDArray[np.int64]:
-        """The `interval_ns` column, from each entity's UnitKind and UnitDomain and whether it is the operator's."""
-        intervals_ns: NDArray[np.int64] = self._by_domain_ns.take(domains, mode="clip")
-        intervals_ns[kinds == schema.UNIT_KIND_MUNITION] = self._munition_ns
-        if own is not None:
-            intervals_ns[own] = self._own_ns
-        return intervals_ns
 
 
 def emission_rule(

@@ -4,10 +4,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from heat_engine.capture.mace.cells import NOBODY, SHORT_COUNT
-from heat_engine.capture.mace.picture import ABSENT, KeyIndex
-from heat_engine.capture.matching import Positions, identities
 from heat_engine.engine import Rows
+from heat_engine.rules.mace.cells import NOBODY, SHORT_COUNT
+from heat_engine.rules.mace.picture import ABSENT, KeyIndex
+from heat_engine.rules.matching import Positions, identities
 
 KEY_TEXT = "S20"
 """Holds a MACE id in decimal, or a DIS id."""

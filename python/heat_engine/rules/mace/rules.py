@@ -5,21 +5,18 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.journal import Journal
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.callbacks import Callbacks
-from heat_engine.capture.mace.cells import NOBODY, UNKNOWN_FLAG, Format, Scales
-from heat_engine.capture.mace.components import Components
-from heat_engine.capture.mace.directory import Directory
-from heat_engine.capture.mace.formats import ENTITIES
-from heat_engine.capture.mace.picture import ABSENT, Picture, where
-from heat_engine.capture.mace.radios import Radios
-from heat_engine.capture.mace.transitions import LOCK, Selected, Transitions
-from heat_engine.capture.rules import PublishIntervals, gated_components
 from heat_engine.engine import EventTable, Layout, Rows, Snapshot, Table, TickTime
-from heat_engine.errors import UsageError
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.callbacks import Callbacks
+from heat_engine.rules.mace.cells import NOBODY, UNKNOWN_FLAG, Format, Scales
+from heat_engine.rules.mace.components import Components
+from heat_engine.rules.mace.directory import Directory
+from heat_engine.rules.mace.formats import ENTITIES
+from heat_engine.rules.mace.picture import ABSENT, Picture, where
+from heat_engine.rules.mace.radios import Radios
+from heat_engine.rules.mace.transitions import LOCK, Selected, Transitions
+from heat_engine.rules.publishing import PublishIntervals, gated_components
 from heat_engine.settings import Settings
-from heat_engine.settings.general import canonical_guid
 
 ENVIRONMENT_KEY = NOBODY - 1
 
@@ -31,23 +28,6 @@ _HEADLIGHT_MODES = np.array([schema.HEADLIGHT_MODE_OFF, schema.HEADLIGHT_MODE_HI
 # IFF codes by their value as dialled. The last entry is for what is no code.
 _FOUR_DIGITS = np.array([b"%04d" % code for code in range(10_000)] + [b""])
 _MODE_1_DIGITS = np.concatenate([[b"%02d" % code for code in range(100)], _FOUR_DIGITS[100:]])
-
-
-class Operator:
-    """Who is at the controls. Any thread may change it."""
-
-    def __init__(self, user: str | None) -> None:
-        self.user = user
-
-    def set(self, user: str | None) -> None:
-        try:
-            self.user = canonical_guid(user or "")
-        except ValueError as problem:
-            raise UsageError(f"the user cannot be {user!r}: {problem}") from None
-
-    def warn_if_nobody(self, journal: Journal) -> None:
-        if self.user is None:
-            journal.warn("no user is set, so no entity is attributed to the operator: give one with --user GUID")
 
 
 class MaceRules:

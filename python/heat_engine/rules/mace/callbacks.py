@@ -7,11 +7,11 @@ from typing import TypeAlias
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.mace.cells import NOBODY, Format, Scales
-from heat_engine.capture.mace.components import SEA_LEVEL
-from heat_engine.capture.mace.directory import KEY_TEXT, Directory, key_texts
-from heat_engine.capture.mace.formats import COLLISION, DESIGNATOR, DETONATION, FIRED, HIT
 from heat_engine.engine import Column, Events, EventTable, Rows
+from heat_engine.rules.mace.cells import NOBODY, Format, Scales
+from heat_engine.rules.mace.components import SEA_LEVEL
+from heat_engine.rules.mace.directory import KEY_TEXT, Directory, key_texts
+from heat_engine.rules.mace.formats import COLLISION, DESIGNATOR, DETONATION, FIRED, HIT
 
 _COLLISION_WINDOW_SECONDS = 2
 _DESIGNATOR_TIMEOUT_SECONDS = 12

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from heat_engine import Column, Layout, Settings, TickTime, schema
-from heat_engine.capture import rules
 from heat_engine.recording.info import verb_name
+from heat_engine.rules.publishing import PublishIntervals, gated_components
+from heat_engine.rules.transitions import emission_rule, jamming_rule, lock_rule
 
 TIME = TickTime(5, 0.5)
 
@@ -27,7 +28,7 @@ def told(events, *columns):
 def test_episodes_agree_with_sets_through_any_history(key, population):
     rng, rule = (
         random.Random(population),
-        rules.lock_rule([Column("target", "u8", "target_entity_id")], ["target"], key),
+        lock_rule([Column("target", "u8", "target_entity_id")], ["target"], key),
     )
     held, open_before = {}, set()
     for _ in range(40):
@@ -51,7 +52,7 @@ def test_episodes_agree_with_sets_through_any_history(key, population):
 
 
 def test_switching_targets_releases_and_then_locks_and_a_reset_forgets():
-    rule = rules.lock_rule([Column("target", "u8", "target_entity_id")], ["target"], "u8")
+    rule = lock_rule([Column("target", "u8", "target_entity_id")], ["target"], "u8")
 
     def diff(target):
         rows = np.array([(0, target)], [("entity", "u4"), ("target", "u8")])
@@ -69,10 +70,8 @@ def test_switching_targets_releases_and_then_locks_and_a_reset_forgets():
 @pytest.mark.parametrize("extended", [False, True])
 def test_mode_changes_and_the_end_of_jamming_are_extended_events(extended):
     settings, entities = Settings(ExtendedEvents=extended), entity_table([9])
-    emitters = rules.emission_rule(
-        [Column("emitter_id", "u1"), Column("function", "u1")], ["emitter_id"], "u8", settings
-    )
-    jamming = rules.jamming_rule([], [], "u8", settings)
+    emitters = emission_rule([Column("emitter_id", "u1"), Column("function", "u1")], ["emitter_id"], "u8", settings)
+    jamming = jamming_rule([], [], "u8", settings)
 
     def diff(*functions):
         dtype = [("entity", "u4"), ("emitter_id", "u1"), ("function", "u1"), ("victim", "u8")]
@@ -87,9 +86,7 @@ def test_mode_changes_and_the_end_of_jamming_are_extended_events(extended):
 
 def test_each_class_of_entity_has_its_interval():
     names = ["own", "air", "ground", "sea", "munition", "other"]
-    intervals = rules.PublishIntervals(
-        Settings(**{f"{name}_publish_interval_ms": ms for ms, name in enumerate(names, 1)})
-    )
+    intervals = PublishIntervals(Settings(**{f"{name}_publish_interval_ms": ms for ms, name in enumerate(names, 1)}))
     platform, munition = schema.UNIT_KIND_PLATFORM, schema.UNIT_KIND_MUNITION
     kinds = np.array([platform] * 5 + [munition, platform])
     domain_names = ["AIR", "AIR", "LAND", "SURFACE", "SUBSURFACE", "AIR", "SPACE"]
@@ -98,8 +95,6 @@ def test_each_class_of_entity_has_its_interval():
 
 
 def test_platform_state_is_gated_only_on_change():
-    on_change, every_tick = (
-        set(rules.gated_components(Settings(PlatformStateMode=m))) for m in ("OnChange", "EveryTick")
-    )
+    on_change, every_tick = (set(gated_components(Settings(PlatformStateMode=m))) for m in ("OnChange", "EveryTick"))
     assert schema.HealthComponent in on_change - every_tick
     assert schema.IffComponent in on_change & every_tick

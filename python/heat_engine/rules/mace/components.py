@@ -1,10 +1,10 @@
 """Which cell fills which field. What is named nowhere here is never set: `cleared_hot`, `link_type`, a loadout."""
 
 from heat_engine import schema
-from heat_engine.capture.mace import formats
-from heat_engine.capture.mace.cells import NOBODY, UNKNOWN_FLAG, Scales
-from heat_engine.capture.mace.formats import ENTITIES, FLIGHT, IFF, LIGHTS, RECEIVERS
 from heat_engine.engine import Column, Table
+from heat_engine.rules.mace import formats
+from heat_engine.rules.mace.cells import NOBODY, UNKNOWN_FLAG, Scales
+from heat_engine.rules.mace.formats import ENTITIES, FLIGHT, IFF, LIGHTS, RECEIVERS
 
 SEA_LEVEL = schema.ALTITUDE_DATUM_MEAN_SEA_LEVEL
 

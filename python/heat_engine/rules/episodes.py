@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from heat_engine.capture.matching import NEW, Identities, Positions, absent_from, distinct, identities, match, unmatched
 from heat_engine.engine import Events, EventTable, Rows, TickTime
+from heat_engine.rules.matching import NEW, Identities, Positions, absent_from, distinct, identities, match, unmatched
 
 
 @dataclass(frozen=True)

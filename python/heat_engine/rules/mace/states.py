@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.capture.episodes import Edge, copied, event_rows, take
-from heat_engine.capture.mace.cells import UNKNOWN_FLAG
-from heat_engine.capture.mace.formats import SELECTION
-from heat_engine.capture.mace.picture import ABSENT
-from heat_engine.capture.matching import Positions
 from heat_engine.engine import Column, Events, EventTable, Rows, TickTime
+from heat_engine.rules.episodes import Edge, copied, event_rows, take
+from heat_engine.rules.mace.cells import UNKNOWN_FLAG
+from heat_engine.rules.mace.formats import SELECTION
+from heat_engine.rules.mace.picture import ABSENT
+from heat_engine.rules.matching import Positions
 
 STATE_EVENTS = EventTable(schema.StateChangedEvent, [Column("state", "S64"), Column("previous_state", "S64")])
 

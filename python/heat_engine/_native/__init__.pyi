@@ -1,0 +1,5 @@
+# The extension is one module. Its stubs have a file for each file of rust/binding/src.
+from .dis import *  # noqa: F403
+from .engine import *  # noqa: F403
+from .reading import *  # noqa: F403
+from .store import *  # noqa: F403
