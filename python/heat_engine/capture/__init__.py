@@ -1,10 +1,10 @@
-"""Lifecycle, time, the event buffer, and the capture rules that sources share."""
+"""The capture session: its lifecycle, time, events, journal and outputs."""
 
 from heat_engine.capture.clock import Clock, SystemClock, VirtualClock
 from heat_engine.capture.journal import Journal
 from heat_engine.capture.lifecycle import MissionState, SessionState
 from heat_engine.capture.recorder import Recorder
-from heat_engine.capture.source import Source, Status
+from heat_engine.capture.source import Source, Status, Traffic
 from heat_engine.capture.summary import SessionSummary, Summary
 from heat_engine.capture.transport import SessionInfo, Transport
 
@@ -20,6 +20,7 @@ __all__ = [
     "Status",
     "Summary",
     "SystemClock",
+    "Traffic",
     "Transport",
     "VirtualClock",
 ]

@@ -24,6 +24,8 @@ class Journal:
         self._warnings: set[str] = set()
         self._counts: Counter[str] = Counter()
         self._losses: Counter[str] = Counter()
+        self._alarms: dict[str, str] = {}
+        self._passed_over: Counter[str] = Counter()
 
     def note(self, kind: str, text: str, *, time_ns: int | None = None) -> None:
         """Stores something that happened, now or at `time_ns`."""
@@ -58,11 +60,33 @@ class Journal:
             log.warning(text)
             self.note("warning", text)
 
+    def raise_alarm(self, key: str, text: str) -> None:
+        """Warns of a trouble that lasts, and keeps `text` on the console until `clear_alarm`.
+
+        Raising the same `key` again only replaces the text, so that may hold a running count.
+        """
+        with self._lock:
+            is_news = key not in self._alarms
+            self._alarms[key] = text
+        if is_news:
+            log.warning(text)
+            self.note("warning", text)
+
+    def clear_alarm(self, key: str) -> None:
+        with self._lock:
+            self._alarms.pop(key, None)
+
     def count(self, what: str, count: int = 1) -> None:
         """Counts something that is no loss, such as traffic that was never meant for the recording."""
         if count:
             with self._lock:
                 self._counts[what] += int(count)
+
+    def pass_over(self, what: str, count: int = 1) -> None:
+        """Counts traffic that was heard and left out. It becomes a loss if the run ends with nothing kept."""
+        self.count(what, count)
+        with self._lock:
+            self._passed_over[what] += int(count)
 
     def lose(self, what: str, count: int = 1) -> None:
         """Counts data that should be in the recording and is not. `what` is a plural that names the stage."""
@@ -73,6 +97,15 @@ class Journal:
             self._losses[what] += int(count)
         if is_news:
             log.error("data is being lost: %s", what)
+
+    def alarms(self) -> list[str]:
+        with self._lock:
+            return list(self._alarms.values())
+
+    def passed_over(self) -> dict[str, int]:
+        """The totals of `pass_over` for the whole run."""
+        with self._lock:
+            return dict(self._passed_over)
 
     def take_notes(self) -> list[Note]:
         if not self._notes:

@@ -40,6 +40,8 @@ class Loop:
         self.state = SessionState.STOPPED
         self.status = Status(MissionState.UNDEFINED)
         self.summary = Summary()
+        self.on_sample: Callable[[Snapshot, TickTime], None] | None = None
+        self.is_over = False
         self._source = source
         self._transports = transports
         self._core: CoreName = core
@@ -64,9 +66,17 @@ class Loop:
             self._abort(error)
             raise
         finally:
+            self.is_over = True
             finish_all(self._transports, self.journal)
         if self._last_session:
             self._last_session.measure_size()
+        if not any(session.entity_update_count or session.event_count for session in self.summary.sessions):
+            for what, count in self.journal.passed_over().items():
+                self.journal.lose(what, count)
+        self.count_late_events()
+
+    def count_late_events(self) -> None:
+        """Once the run is over, adds what no recording can take any more to the summary's losses."""
         self.journal.lose("events raised after the last session", len(self.events.take()))
         self._add_losses(self.journal.end_session()[1])
 
@@ -186,7 +196,11 @@ class Loop:
         return TickTime(self._now_ns, float(self._simulation_time.at(self._now_ns)), scheduled_ns)
 
     def _tick(self, mode: TickMode, scheduled_ns: int | None = None) -> None:
-        self._publish(self._source.sample(self._time(scheduled_ns)), mode, scheduled_ns)
+        tick_time = self._time(scheduled_ns)
+        snapshot = self._source.sample(tick_time)
+        if self.on_sample:
+            self.on_sample(snapshot, tick_time)
+        self._publish(snapshot, mode, scheduled_ns)
 
     def _publish(self, snapshot: Snapshot, mode: TickMode, scheduled_ns: int | None = None) -> None:
         assert self._session

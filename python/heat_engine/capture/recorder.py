@@ -1,7 +1,7 @@
 """The recorder, as programs and the command line see it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from heat_engine import schema
@@ -11,7 +11,7 @@ from heat_engine.capture.loop import Loop
 from heat_engine.capture.source import Source, Status
 from heat_engine.capture.summary import Summary
 from heat_engine.capture.transport import Transport
-from heat_engine.engine import CoreName, Event
+from heat_engine.engine import CoreName, Event, Snapshot, TickTime
 from heat_engine.errors import UsageError
 from heat_engine.settings import Settings
 
@@ -20,6 +20,7 @@ class Recorder:
     """Records one source to some outputs, from mission to mission.
 
     `run` does the work on the thread that calls it. All else may be used from any thread at any time.
+    `on_sample` is called on that thread with each snapshot that the source gives.
     """
 
     def __init__(
@@ -30,6 +31,7 @@ class Recorder:
         *,
         core: CoreName = "rust",
         clock: Clock | None = None,
+        on_sample: Callable[[Snapshot, TickTime], None] | None = None,
     ) -> None:
         if not outputs:
             raise UsageError("there is no output to record to")
@@ -37,6 +39,7 @@ class Recorder:
         self._outputs = list(outputs)
         self.clock = clock or source.clock()
         self._loop = Loop(source, self._outputs, settings or Settings(), core, self.clock)
+        self._loop.on_sample = on_sample
 
     @property
     def state(self) -> SessionState:
@@ -52,12 +55,19 @@ class Recorder:
         return self._loop.status
 
     @property
+    def alarms(self) -> list[str]:
+        """What is wrong at this moment and needs the operator, such as traffic that is heard and not recorded."""
+        return self._loop.journal.alarms()
+
+    @property
     def summary(self) -> Summary:
         """What has been recorded so far."""
         return self._loop.summary
 
     def run(self, *, duration_seconds: float | None = None) -> Summary:
         """Records until the source ends, `finish` is called or the time is up. An error closes the recording first."""
+        if self._loop.is_over:
+            raise UsageError("this Recorder has already run: make a new one to record again")
         for output in self._outputs:
             output.check()
         self._source.open(self._loop.journal)
@@ -89,6 +99,8 @@ class Recorder:
         """Puts an event into the next frame, with the time of this call unless it has its own."""
         if not self._loop.events.push(event):
             self._loop.journal.lose("events beyond the event buffer")
+        if self._loop.is_over:
+            self._loop.count_late_events()
 
     def bookmark(self, note: str = "", *, time_ns: int | None = None) -> None:
         """Marks this moment for the debrief, or the one at `time_ns` of the recorder's clock."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 
 from heat_engine.capture.clock import Clock, SystemClock
 from heat_engine.capture.journal import Journal
@@ -28,11 +28,24 @@ class Status:
     """Nothing more will come. One final tick follows."""
 
 
+@dataclass(frozen=True)
+class Traffic:
+    """What a source has heard on its network in this capture session, or since the last one ended."""
+
+    senders: Mapping[str, int] = field(default_factory=dict)
+    """How many messages came from each sender."""
+    skipped: Mapping[str, int] = field(default_factory=dict)
+    """How many messages were not recorded, by what they were."""
+
+
 class Source(ABC):
     """A simulator, a network or a file. Only `layout` and `sample` are needed; all calls come from one thread."""
 
     name: str = "custom"
     """What the recording calls its source."""
+
+    is_cockpit: bool = False
+    """Whether it is one aircraft's simulator, which sees its own shots and not the rest of the exercise."""
 
     layout: Layout
     """Read as each capture session starts."""
@@ -64,6 +77,10 @@ class Source(ABC):
     def debug_values(self) -> Mapping[str, str]:
         """What to show in the live debug view, by label. Unlike the rest, any thread may call it at any time."""
         return {}
+
+    def traffic(self) -> Traffic:
+        """Who is heard, for the live console. Any thread may call it at any time."""
+        return Traffic()
 
     def close(self) -> None:  # noqa: B027
         """Lets go of what `open` took."""
