@@ -6,29 +6,14 @@ use std::io::{self, Write};
 use mcap::records::{ChunkHeader, MessageHeader, MessageIndexEntry, op};
 use zstd::zstd_safe::{CCtx, compress_bound, get_error_name};
 
+use crate::compression::Compression;
 use crate::record::record;
+
+/// A chunk is closed once it holds this much.
+pub const CHUNK_TARGET_BYTES: usize = 1 << 20;
 
 /// Higher levels take twice as long and gain nothing on frames.
 const ZSTD_LEVEL: i32 = 1;
-
-/// How a chunk is compressed, from fastest to smallest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
-pub enum Compression {
-    None,
-    Lz4,
-    Zstd,
-}
-
-impl Compression {
-    fn name(self) -> &'static str {
-        match self {
-            Self::None => "",
-            Self::Lz4 => "lz4",
-            Self::Zstd => "zstd",
-        }
-    }
-}
 
 /// One message for a recording.
 pub struct Message {

@@ -6,8 +6,10 @@ use std::io::{Read, Seek, SeekFrom};
 use mcap::MAGIC;
 use mcap::records::op;
 
+use crate::fault::{Damage, ReadError};
 use crate::fields::{Fields, RECORD_HEAD_BYTES};
-use crate::reader::{MALFORMED, RECORD_LIMIT_BYTES, ReadError, Unpacked, read_at, read_record};
+use crate::input::{RECORD_LIMIT_BYTES, read_at, read_record};
+use crate::reader::Unpacked;
 use crate::resync::find_chunk;
 
 const MAGIC_BYTES: u64 = MAGIC.len() as u64;
@@ -87,7 +89,7 @@ impl Index {
         let offset = size_bytes.checked_sub(FOOTER_BYTES + MAGIC_BYTES).ok_or(ReadError::Cut)?;
         read_at(input, offset, FOOTER_BYTES + MAGIC_BYTES, &mut bytes)?;
         let footer = bytes.strip_suffix(MAGIC).ok_or(ReadError::Cut)?;
-        let damaged = || ReadError::Damaged { offset, cause: "its summary is not intact" };
+        let damaged = || Damage::Summary.at(offset);
         let parse = || {
             let (_, mut fields) = Fields(footer).record().filter(|(opcode, _)| *opcode == op::FOOTER)?;
             Some((fields.u64()?, fields.u64()?, fields.u32()?))
@@ -163,7 +165,7 @@ impl Index {
                 Err(fault) => {
                     // The length that led here may be what is damaged, so the search starts before it.
                     let Some(next) = find_chunk(input, last_good_offset + 1, size_bytes)? else { return Err(fault) };
-                    self.note(ReadError::Damaged { offset, cause: MALFORMED })?;
+                    self.note(Damage::Malformed.at(offset))?;
                     if let Some(last) = self.chunks.last_mut() {
                         last.channels.clear();
                     }
@@ -190,7 +192,7 @@ impl Index {
         match opcode {
             op::DATA_END | op::FOOTER => return Ok(None),
             op::SCHEMA | op::CHANNEL | op::METADATA => self.add_record_at(input, offset, opcode, bytes)?,
-            _ => self.place(opcode, offset, fields).ok_or(ReadError::Damaged { offset, cause: MALFORMED })?,
+            _ => self.place(opcode, offset, fields).ok_or(Damage::Malformed.at(offset))?,
         }
         Ok(Some(next))
     }
@@ -225,7 +227,7 @@ impl Index {
                 self.note(fault)?;
             }
             if unpacked.records().try_for_each(|(opcode, fields)| self.add_record(opcode, fields)).is_none() {
-                self.note(ReadError::Damaged { offset, cause: MALFORMED })?;
+                self.note(Damage::Malformed.at(offset))?;
             }
         }
         Ok(())
@@ -240,7 +242,7 @@ impl Index {
     ) -> Result<(), ReadError> {
         match read_record(input, offset, buffer) {
             Ok((opcode, fields)) if opcode == expected_opcode && self.add_record(opcode, fields).is_some() => Ok(()),
-            Ok(_) => self.note(ReadError::Damaged { offset, cause: MALFORMED }),
+            Ok(_) => self.note(Damage::Malformed.at(offset)),
             Err(fault) => self.note(fault),
         }
     }

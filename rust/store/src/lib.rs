@@ -1,17 +1,24 @@
 //! Writes recordings as MCAP files, on threads of their own, and reads them back.
 
 mod chunk;
+mod compression;
 mod container;
+mod fault;
 mod fields;
 mod index;
+mod input;
+mod queue;
 mod reader;
 mod record;
 mod resync;
 mod worker;
 mod writer;
 
-pub use chunk::{Compression, Message};
+pub use chunk::Message;
+pub use compression::Compression;
 pub use container::Contents;
+pub use fault::{Damage, ReadError};
 pub use index::{Channel, ChunkPlace, Index};
-pub use reader::{ReadError, StoredMessage, Unpacked};
-pub use writer::{Options, Writer};
+pub use queue::Options;
+pub use reader::{StoredMessage, Unpacked};
+pub use writer::Writer;

@@ -4,8 +4,10 @@ use std::io::{Read, Seek};
 
 use mcap::records::op;
 
+use crate::compression::Compression;
+use crate::fault::ReadError;
 use crate::fields::{Fields, RECORD_HEAD_BYTES};
-use crate::reader::{ReadError, read_at};
+use crate::input::read_at;
 
 const WINDOW_BYTES: u64 = 1 << 20;
 
@@ -34,7 +36,7 @@ fn chunk_length(bytes: &[u8]) -> Option<u64> {
     let mut fields = Fields(bytes);
     let (_, length) = fields.head()?;
     let (first_ns, last_ns, _size, _crc) = (fields.u64()?, fields.u64()?, fields.u64()?, fields.u32()?);
-    let compression = fields.text().filter(|name| ["", "lz4", "zstd"].contains(name))?;
+    let compression = fields.text().filter(|name| Compression::named(name).is_some())?;
     let data_bytes = length.checked_sub(40 + compression.len() as u64).filter(|&data_bytes| data_bytes > 0)?;
     (first_ns <= last_ns && fields.u64()? == data_bytes).then_some(length)
 }

@@ -6,11 +6,10 @@ use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::chunk::{Chunk, Compression, Packer};
+use crate::chunk::{CHUNK_TARGET_BYTES, Chunk, Packer};
+use crate::compression::Compression;
 use crate::container::Container;
-use crate::writer::{Job, Options, Shared};
-
-pub const CHUNK_TARGET_BYTES: usize = 1 << 20;
+use crate::queue::{Job, Options, Shared};
 
 /// Nothing waits longer than this to be written and synced, however little there is.
 const SYNC_INTERVAL: Duration = Duration::from_millis(500);
@@ -101,10 +100,10 @@ impl<'a> Worker<'a> {
         })?;
         let written = self.full.drain(..).map(|chunk| (chunk.payload_bytes(), chunk.message_count()));
         let (bytes, count) = written.fold((0, 0), |total, chunk| (total.0 + chunk.0, total.1 + chunk.1));
-        let mut progress = self.shared.lock();
-        progress.queued_bytes -= bytes;
-        progress.queued_count -= count;
-        progress.file_bytes = self.container.size_bytes();
+        let mut state = self.shared.lock();
+        state.queued_bytes -= bytes;
+        state.queued_count -= count;
+        state.file_bytes = self.container.size_bytes();
         self.shared.changed.notify_all();
         Ok(())
     }

@@ -5,74 +5,16 @@ use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
 use mcap::records::Metadata;
 
-use crate::chunk::{Compression, Message};
+use crate::chunk::{CHUNK_TARGET_BYTES, Message};
 use crate::container::{Container, Contents};
-use crate::worker::{CHUNK_TARGET_BYTES, Worker};
-
-/// How to write a recording.
-#[derive(Debug, Clone, Copy)]
-pub struct Options {
-    /// Replace a file that is already there.
-    pub overwrite: bool,
-    /// How chunks are compressed while the writer keeps up.
-    pub compression: Compression,
-    /// With more than this queued, chunks get the next faster compression; with twice as much, none.
-    pub hurry_above_bytes: Option<usize>,
-}
-
-impl Options {
-    pub(crate) fn compression_with(&self, queued_bytes: usize) -> Compression {
-        match self.hurry_above_bytes {
-            Some(limit) if queued_bytes / 2 > limit => Compression::None,
-            Some(limit) if queued_bytes > limit => self.compression.min(Compression::Lz4),
-            _ => self.compression,
-        }
-    }
-}
-
-pub enum Job {
-    Channel(u16, String, BTreeMap<String, String>),
-    Message(Message),
-    Metadata(Metadata),
-}
-
-#[derive(Default)]
-pub struct Progress {
-    pub queued_bytes: usize,
-    pub queued_count: usize,
-    is_done: bool,
-    pub file_bytes: u64,
-    failure: Option<Arc<io::Error>>,
-}
-
-#[derive(Default)]
-pub struct Shared {
-    progress: Mutex<Progress>,
-    pub changed: Condvar,
-}
-
-impl Shared {
-    pub fn lock(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn report(&self, result: io::Result<()>) {
-        if let Err(error) = result {
-            self.lock().failure.get_or_insert(Arc::new(error));
-            self.changed.notify_all();
-        }
-    }
-
-    fn check(&self) -> io::Result<()> {
-        self.lock().failure.clone().map_or(Ok(()), |error| Err(io::Error::new(error.kind(), error)))
-    }
-}
+use crate::queue::{Job, Options, QueueState, Shared};
+use crate::worker::Worker;
 
 /// Writes one recording. Once writing has failed, every call gives that error; what was written stays readable.
 pub struct Writer {
@@ -111,10 +53,10 @@ impl Writer {
     /// Queues a message. It never waits: the caller bounds the queue, with [`Self::queued_bytes`].
     pub fn write(&self, message: Message) -> io::Result<()> {
         let queued_bytes = {
-            let mut progress = self.shared.lock();
-            progress.queued_bytes += message.data().len();
-            progress.queued_count += 1;
-            progress.queued_bytes
+            let mut state = self.shared.lock();
+            state.queued_bytes += message.data().len();
+            state.queued_count += 1;
+            state.queued_bytes
         };
         self.send(Job::Message(message))?;
         // Waking a thread can cost as much as a small tick, so less than a chunk waits for the next sync.
@@ -146,7 +88,7 @@ impl Writer {
 
     /// Waits until less than `limit_bytes` is queued, writing has failed, or the time is up.
     pub fn wait_for_room(&self, limit_bytes: usize, timeout: Duration) {
-        let is_full = |progress: &mut Progress| progress.queued_bytes >= limit_bytes && progress.failure.is_none();
+        let is_full = |state: &mut QueueState| state.queued_bytes >= limit_bytes && state.failure.is_none();
         drop(self.shared.changed.wait_timeout_while(self.shared.lock(), timeout, is_full));
     }
 
@@ -155,7 +97,7 @@ impl Writer {
     pub fn close_within(&self, timeout: Duration) -> io::Result<bool> {
         self.jobs.lock().unwrap_or_else(PoisonError::into_inner).take();
         self.worker.unpark();
-        let waited = self.shared.changed.wait_timeout_while(self.shared.lock(), timeout, |progress| !progress.is_done);
+        let waited = self.shared.changed.wait_timeout_while(self.shared.lock(), timeout, |state| !state.is_done);
         let is_done = waited.unwrap_or_else(PoisonError::into_inner).0.is_done;
         self.shared.check().map(|()| is_done)
     }

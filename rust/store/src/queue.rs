@@ -1,0 +1,71 @@
+//! What a writer and its threads share: the options, the jobs that are queued, and how far they have come.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+
+use mcap::records::Metadata;
+
+use crate::chunk::Message;
+use crate::compression::Compression;
+
+/// How to write a recording.
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    /// Replace a file that is already there.
+    pub overwrite: bool,
+    /// How chunks are compressed while the writer keeps up.
+    pub compression: Compression,
+    /// With more than this queued, chunks get the next faster compression; with twice as much, none.
+    pub hurry_above_bytes: Option<usize>,
+}
+
+impl Options {
+    pub(crate) fn compression_with(&self, queued_bytes: usize) -> Compression {
+        match self.hurry_above_bytes {
+            Some(limit) if queued_bytes / 2 > limit => Compression::None,
+            Some(limit) if queued_bytes > limit => self.compression.faster(),
+            _ => self.compression,
+        }
+    }
+}
+
+/// One thing to write.
+pub enum Job {
+    Channel(u16, String, BTreeMap<String, String>),
+    Message(Message),
+    Metadata(Metadata),
+}
+
+/// How far the writing has come.
+#[derive(Default)]
+pub struct QueueState {
+    pub queued_bytes: usize,
+    pub queued_count: usize,
+    pub is_done: bool,
+    pub file_bytes: u64,
+    pub failure: Option<Arc<io::Error>>,
+}
+
+#[derive(Default)]
+pub struct Shared {
+    state: Mutex<QueueState>,
+    pub changed: Condvar,
+}
+
+impl Shared {
+    pub fn lock(&self) -> MutexGuard<'_, QueueState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn report(&self, result: io::Result<()>) {
+        if let Err(error) = result {
+            self.lock().failure.get_or_insert(Arc::new(error));
+            self.changed.notify_all();
+        }
+    }
+
+    pub fn check(&self) -> io::Result<()> {
+        self.lock().failure.clone().map_or(Ok(()), |error| Err(io::Error::new(error.kind(), error)))
+    }
+}
