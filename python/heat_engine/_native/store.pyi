@@ -1,6 +1,6 @@
 from collections.abc import Mapping
 from os import PathLike
-from typing import SupportsBytes
+from typing import Final, Literal, SupportsBytes
 
 class Writer:
     def __init__(
@@ -11,7 +11,9 @@ class Writer:
         compression: str,
         hurry_above_bytes: int | None,
     ) -> None: ...
-    def write_channel(self, id: int, topic: str, metadata: Mapping[str, str]) -> None: ...
+    def write_channel(
+        self, id: int, topic: str, metadata: Mapping[str, str], role: Literal["frames", "keyframes", "other"] = "other"
+    ) -> None: ...
     def write(self, channel: int, sequence: int, time_ns: int, frame: SupportsBytes) -> None: ...
     def write_metadata(self, name: str, fields: Mapping[str, str]) -> None: ...
     @property
@@ -23,6 +25,18 @@ class Writer:
     def wait_for_room(self, limit_bytes: int, timeout_ms: int) -> None: ...
     def close_within(self, timeout_ms: int) -> bool: ...
     def close(self) -> None: ...
+
+class ReadFault(ValueError):
+    kind: Literal["not_mcap", "cut", "damaged"]
+    offset: int | None
+
+class FileIndex:
+    schemas: Final[dict[int, bytes]]
+    channels: Final[dict[int, tuple[str, int, dict[str, str]]]]
+    chunks: Final[list[tuple[int, int, int, list[int]]]]
+    metadata: Final[list[tuple[str, dict[str, str]]]]
+    fault: Final[ReadFault | None]
+    def __init__(self, path: PathLike[str]) -> None: ...
 
 def read_index(
     path: PathLike[str],

@@ -1,4 +1,4 @@
-//! Writing and reading files. What is wrong with a file raises ValueError.
+//! Writing and reading files. What is wrong with a file raises `ReadFault`.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -7,15 +7,18 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use heat_store::{Compression, Contents, Index, Message, Options, ReadError, Unpacked};
+use heat_store::{ChannelRole, Compression, Contents, Index, Message, Options, ReadError, StoredMessage, Unpacked};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 
 use crate::engine::Frame;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(read_index, module)?)?;
+    module.add("ReadFault", module.py().get_type::<ReadFault>())?;
+    module.add_class::<FileIndex>()?;
     module.add_class::<Writer>()?;
     module.add_class::<ChunkReader>()
 }
@@ -47,8 +50,15 @@ impl Writer {
         Ok(Self(py.detach(|| heat_store::Writer::create(&path, &contents, options))?))
     }
 
-    fn write_channel(&self, id: u16, topic: String, metadata: BTreeMap<String, String>) -> PyResult<()> {
-        Ok(self.0.write_channel(id, topic, metadata)?)
+    #[pyo3(signature = (id, topic, metadata, role = "other"))]
+    fn write_channel(&self, id: u16, topic: String, metadata: BTreeMap<String, String>, role: &str) -> PyResult<()> {
+        let role = match role {
+            "frames" => ChannelRole::Frames,
+            "keyframes" => ChannelRole::Keyframes,
+            "other" => ChannelRole::Other,
+            _ => return Err(PyValueError::new_err(format!("there is no role '{role}'"))),
+        };
+        Ok(self.0.write_channel(id, topic, metadata, role)?)
     }
 
     /// Takes a frame of either core. One from the Rust core is queued without a copy.
@@ -95,10 +105,43 @@ impl Writer {
 /// Scanning reads a few bytes here and a few there, and more than this would go to waste.
 const SCAN_BUFFER_BYTES: usize = 512;
 
-fn read_error(error: ReadError) -> PyErr {
-    match error {
-        ReadError::Io(error) => error.into(),
-        error => PyValueError::new_err(error.to_string()),
+pyo3::create_exception!(heat_engine._native, ReadFault, PyValueError, "What is wrong with a file, and where.");
+
+fn read_error(py: Python, error: ReadError) -> PyErr {
+    let (kind, offset) = match error {
+        ReadError::NotMcap => ("not_mcap", None),
+        ReadError::Cut => ("cut", None),
+        ReadError::Damaged { offset, .. } => ("damaged", Some(offset)),
+        ReadError::Io(error) => return error.into(),
+    };
+    let fault = ReadFault::new_err(error.to_string());
+    let described = fault.value(py).setattr("kind", kind).and_then(|()| fault.value(py).setattr("offset", offset));
+    described.err().unwrap_or(fault)
+}
+
+/// All of a file but its messages.
+#[pyclass(frozen, get_all, module = "heat_engine._native")]
+pub struct FileIndex {
+    schemas: BTreeMap<u16, Vec<u8>>,
+    channels: BTreeMap<u16, (String, u16, BTreeMap<String, String>)>,
+    chunks: Vec<(u64, u64, u64, Vec<u16>)>,
+    metadata: Vec<(String, BTreeMap<String, String>)>,
+    fault: Option<Py<PyAny>>,
+}
+
+#[pymethods]
+impl FileIndex {
+    #[new]
+    fn new(py: Python, path: PathBuf) -> PyResult<Self> {
+        let index = py.detach(|| Index::read(&mut BufReader::with_capacity(SCAN_BUFFER_BYTES, File::open(path)?)));
+        let Index { schemas, channels, chunks, metadata, fault } = index.map_err(|error| read_error(py, error))?;
+        Ok(Self {
+            schemas,
+            channels: channels.into_iter().map(|(id, c)| (id, (c.topic, c.schema, c.metadata))).collect(),
+            chunks: chunks.into_iter().map(|c| (c.offset, c.first_ns, c.last_ns, c.channels)).collect(),
+            metadata,
+            fault: fault.map(|fault| read_error(py, fault).into_value(py).into_any()),
+        })
     }
 }
 
@@ -106,14 +149,15 @@ fn read_error(error: ReadError) -> PyErr {
 #[pyfunction]
 pub fn read_index(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
     let index = py.detach(|| Index::read(&mut BufReader::with_capacity(SCAN_BUFFER_BYTES, File::open(path)?)));
-    let Index { schemas, channels, chunks, metadata, fault } = index.map_err(read_error)?;
+    let Index { schemas, channels, chunks, metadata, fault } = index.map_err(|error| read_error(py, error))?;
     let channels: BTreeMap<_, _> = channels.into_iter().map(|(id, c)| (id, (c.topic, c.schema, c.metadata))).collect();
     let chunks: Vec<_> = chunks.into_iter().map(|c| (c.offset, c.first_ns, c.last_ns, c.channels)).collect();
     (schemas, channels, chunks, metadata, fault.map(|fault| fault.to_string())).into_bound_py_any(py)
 }
 
+/// Keeps what it has read of one file, since a chunk may be coded against those before it.
 #[pyclass(frozen, module = "heat_engine._native")]
-pub struct ChunkReader(Mutex<Unpacked>);
+pub struct ChunkReader(Mutex<(PathBuf, Unpacked)>);
 
 #[pymethods]
 impl ChunkReader {
@@ -123,13 +167,26 @@ impl ChunkReader {
     }
 
     /// Gives `(channel, sequence, time_ns, bytes)` for each message. The file is open only meanwhile.
-    fn read<'py>(&self, py: Python<'py>, path: PathBuf, offset: u64) -> PyResult<Bound<'py, PyAny>> {
+    fn read<'py>(&self, py: Python<'py>, path: PathBuf, offset: u64) -> PyResult<Vec<Received<'py>>> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut chunk = std::mem::take(&mut *lock());
-        py.detach(|| chunk.read(&mut File::open(path)?, offset)).map_err(read_error)?;
-        let messages: Vec<_> = chunk.messages().map(|m| (m.channel, m.sequence, m.time_ns, m.bytes)).collect();
-        let messages = messages.into_bound_py_any(py);
-        *lock() = chunk;
+        let (last_path, chunk) = std::mem::take(&mut *lock());
+        let mut chunk = if last_path == path { chunk } else { Unpacked::default() };
+        let messages = py
+            .detach(|| chunk.read(&mut File::open(&path)?, offset))
+            .map_err(|error| read_error(py, error))
+            .and_then(|()| chunk.messages().map(|message| received(py, message)).collect());
+        *lock() = (path, chunk);
         messages
     }
+}
+
+type Received<'py> = (u16, u32, u64, Bound<'py, PyBytes>);
+
+fn received<'py>(py: Python<'py>, message: StoredMessage) -> PyResult<Received<'py>> {
+    // Where memory is short this raises MemoryError, and `PyBytes::new` would panic.
+    let bytes = PyBytes::new_with(py, message.bytes.len(), |bytes| {
+        bytes.copy_from_slice(message.bytes);
+        Ok(())
+    })?;
+    Ok((message.channel, message.sequence, message.time_ns, bytes))
 }

@@ -15,6 +15,17 @@ pub const CHUNK_TARGET_BYTES: usize = 1 << 20;
 /// Higher levels take twice as long and gain nothing on frames.
 const ZSTD_LEVEL: i32 = 1;
 
+/// What the messages of a channel are, which tells a compression how to treat them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ChannelRole {
+    /// One station's frames, each much like the one before.
+    Frames,
+    /// A station's keyframes, at which reading may start.
+    Keyframes,
+    /// Anything else.
+    Other,
+}
+
 /// One message for a recording.
 pub struct Message {
     /// The id of a channel that has been written before it.

@@ -14,7 +14,7 @@ mod resync;
 mod worker;
 mod writer;
 
-pub use chunk::Message;
+pub use chunk::{ChannelRole, Message};
 pub use compression::Compression;
 pub use container::Contents;
 pub use fault::{Damage, ReadError};

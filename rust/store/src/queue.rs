@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use mcap::records::Metadata;
 
-use crate::chunk::Message;
+use crate::chunk::{ChannelRole, Message};
 use crate::compression::Compression;
 
 /// How to write a recording.
@@ -32,7 +32,7 @@ impl Options {
 
 /// One thing to write.
 pub enum Job {
-    Channel(u16, String, BTreeMap<String, String>),
+    Channel(u16, String, BTreeMap<String, String>, ChannelRole),
     Message(Message),
     Metadata(Metadata),
 }

@@ -48,7 +48,7 @@ impl<'a> Worker<'a> {
             let job = inbox.try_recv();
             let is_idle = job.is_err();
             match job {
-                Ok(Job::Channel(id, topic, metadata)) => self.container.write_channel(id, topic, metadata)?,
+                Ok(Job::Channel(id, topic, metadata, _role)) => self.container.write_channel(id, topic, metadata)?,
                 Ok(Job::Message(message)) => self.open.push(message),
                 Ok(Job::Metadata(metadata)) => self.container.write_metadata(metadata)?,
                 Err(TryRecvError::Empty) => {}

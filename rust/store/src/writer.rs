@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use mcap::records::Metadata;
 
-use crate::chunk::{CHUNK_TARGET_BYTES, Message};
+use crate::chunk::{CHUNK_TARGET_BYTES, ChannelRole, Message};
 use crate::container::{Container, Contents};
 use crate::queue::{Job, Options, QueueState, Shared};
 use crate::worker::Worker;
@@ -46,8 +46,14 @@ impl Writer {
     }
 
     /// Queues a channel, under an id of the caller's choosing.
-    pub fn write_channel(&self, id: u16, topic: String, metadata: BTreeMap<String, String>) -> io::Result<()> {
-        self.send(Job::Channel(id, topic, metadata))
+    pub fn write_channel(
+        &self,
+        id: u16,
+        topic: String,
+        metadata: BTreeMap<String, String>,
+        role: ChannelRole,
+    ) -> io::Result<()> {
+        self.send(Job::Channel(id, topic, metadata, role))
     }
 
     /// Queues a message. It never waits: the caller bounds the queue, with [`Self::queued_bytes`].

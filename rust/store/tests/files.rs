@@ -4,15 +4,15 @@ use std::path::Path;
 use std::sync::{Mutex, mpsc};
 use std::{fs, io};
 
-use heat_store::{Compression, Contents, Index, Message, Options, ReadError, Unpacked, Writer};
+use heat_store::{ChannelRole, Compression, Contents, Index, Message, Options, ReadError, Unpacked, Writer};
 
 const OPTIONS: Options = Options { overwrite: false, compression: Compression::Zstd, hurry_above_bytes: None };
 
 fn create(path: &Path, options: Options) -> io::Result<Writer> {
     let contents = Contents { library: "test".into(), schema_name: "a.B".into(), descriptors: vec![1] };
     let writer = Writer::create(path, &contents, options)?;
-    writer.write_channel(0, "/even".into(), [].into())?;
-    writer.write_channel(1, "/odd".into(), [].into())?;
+    writer.write_channel(0, "/even".into(), [].into(), ChannelRole::Other)?;
+    writer.write_channel(1, "/odd".into(), [].into(), ChannelRole::Other)?;
     Ok(writer)
 }
 
