@@ -5,7 +5,7 @@ use std::mem::take;
 use crate::columns::{Column, Field, Node, Shared, Texts, take_keeping_room};
 use crate::entity::Entity;
 use crate::run::Run;
-use crate::wire::Malformed;
+use heat_wire::Malformed;
 
 /// What a row takes beside its component: time, id, name, station and life.
 const ROW_KEY_BYTES: usize = 32;

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::wire::{FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire};
+use heat_wire::{FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire};
 
 /// What a field holds. The wire gives every number as bits, which the caller views as the right type.
 #[derive(Debug, Clone)]

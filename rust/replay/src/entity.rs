@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::selection::Selection;
-use crate::wire::{Malformed, VARINT, Value, Wire, find, put_bytes, put_varint};
+use heat_wire::{Malformed, VARINT, Value, Wire, find, put_bytes, put_varint};
 
 // Field numbers of Entity, Component, CombatStateComponent and HealthComponent. The schema never changes a number.
 const ID: u64 = 1;

@@ -9,11 +9,10 @@ mod entity;
 mod replay;
 mod run;
 mod selection;
-mod wire;
 
 pub use batch::{Batch, Life, Rows};
 pub use columns::{Column, Field, Kind, Values};
 pub use entity::Entity;
+pub use heat_wire::Malformed;
 pub use replay::{Frame, Replay};
 pub use selection::Selection;
-pub use wire::Malformed;

@@ -8,7 +8,7 @@ use crate::batch::{Batch, Gatherer, Life};
 use crate::columns::Field;
 use crate::entity::{Entity, Gated, Publication};
 use crate::selection::Selection;
-use crate::wire::{Malformed, Value, Wire, find, for_each_varint, put_bytes};
+use heat_wire::{Malformed, Value, Wire, find, for_each_varint, put_bytes};
 
 // Field numbers of SimulationFrame and EntityState.
 const ENTITIES: u64 = 4;

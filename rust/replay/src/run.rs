@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use crate::columns::{Node, Shared};
-use crate::wire::{FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire};
+use heat_wire::{FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire};
 
 /// Few enough that they stay in the first-level cache from one column to the next.
 const RUN_LIMIT_BYTES: usize = 16 << 10;

@@ -1,20 +1,25 @@
-//! Reads the protobuf wire format without copying.
+//! Walks serialized protobuf messages without copying them. It needs no schema, and trusts no length.
 
 /// Bytes that are not protobuf.
 #[derive(Debug, thiserror::Error)]
 #[error("a frame is not valid protobuf")]
 pub struct Malformed;
 
+/// The wire type of bools, enums and most integers.
 pub const VARINT: u64 = 0;
+/// The wire type of doubles.
 pub const FIXED_64: u64 = 1;
+/// The wire type of text, messages and packed lists.
 pub const DELIMITED: u64 = 2;
+/// The wire type of floats.
 pub const FIXED_32: u64 = 5;
 
 /// One value as the wire has it.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Value<'a> {
     /// A varint, or the bits of a fixed-size number.
     Number(u64),
+    /// Text, a message or a packed list.
     Bytes(&'a [u8]),
 }
 
@@ -32,6 +37,7 @@ impl<'a> Wire<'a> {
         Ok(Some((key >> 3, self.value(key & 7)?)))
     }
 
+    /// The value that follows a key of this wire type.
     #[inline(always)]
     pub fn value(&mut self, wire_type: u64) -> Result<Value<'a>, Malformed> {
         Ok(match wire_type {
@@ -53,6 +59,7 @@ impl<'a> Wire<'a> {
         Ok(*first)
     }
 
+    /// The next varint, be it a key, a length or a value.
     #[inline(always)]
     pub fn varint(&mut self) -> Result<u64, Malformed> {
         let [first] = self.array()?;
@@ -83,6 +90,18 @@ pub fn find(message: &[u8], number: u64) -> Result<Option<Value<'_>>, Malformed>
     Ok(found)
 }
 
+/// The last number that `message` has for a field.
+#[inline(always)]
+pub fn find_number(message: &[u8], number: u64) -> Result<Option<u64>, Malformed> {
+    Ok(if let Some(Value::Number(bits)) = find(message, number)? { Some(bits) } else { None })
+}
+
+/// The last text or message that `message` has for a field. One that is absent is empty.
+#[inline(always)]
+pub fn find_bytes(message: &[u8], number: u64) -> Result<&[u8], Malformed> {
+    Ok(if let Some(Value::Bytes(bytes)) = find(message, number)? { bytes } else { &[] })
+}
+
 /// Visits the varints of a repeated field, which may come one by one or packed.
 pub fn for_each_varint(value: Value, mut visit: impl FnMut(u64)) -> Result<(), Malformed> {
     match value {
@@ -97,6 +116,8 @@ pub fn for_each_varint(value: Value, mut visit: impl FnMut(u64)) -> Result<(), M
     Ok(())
 }
 
+/// Appends a varint.
+#[inline]
 pub fn put_varint(mut value: u64, out: &mut Vec<u8>) {
     while value >= 0x80 {
         out.push(value as u8 | 0x80);
@@ -105,6 +126,8 @@ pub fn put_varint(mut value: u64, out: &mut Vec<u8>) {
     out.push(value as u8);
 }
 
+/// Appends a field of text, or one that holds a serialized message.
+#[inline]
 pub fn put_bytes(number: u64, bytes: &[u8], out: &mut Vec<u8>) {
     put_varint(number << 3 | DELIMITED, out);
     put_varint(bytes.len() as u64, out);
