@@ -38,6 +38,7 @@ class Station:
     messages: list = field(default_factory=list)
     records: list = field(default_factory=list)
     sequence: int = 0
+    is_ended: bool = True
 
     def __post_init__(self):
         start_ns = str(self._time_ns(self.start) + self.clock_offset_ns)
@@ -69,6 +70,14 @@ class Station:
                 )
         return self._add(False, seconds, entities, events=listed, removed_entity_ids=sorted(map(entity_id, removed)))
 
+    def all_records(self):
+        """With the note that ends a session, at its last frame, unless it has one or is to have none."""
+        if not self.is_ended or any(fields.get("text") == "stopped" for _, fields in self.records):
+            return self.records
+        end_ns = max((message[2] for message in self.messages), default=self._time_ns(self.start))
+        note = {"time_ns": str(end_ns + self.clock_offset_ns), "kind": "session", "text": "stopped"}
+        return [*self.records, ("heat.note", {"station": self.name, "session_id": self.session} | note)]
+
     def _add(self, is_keyframe, seconds, entities, **more):
         time_ns = self._time_ns(seconds)
         frame = schema.SimulationFrame(
@@ -89,7 +98,7 @@ def write(path, *stations, descriptors=None, **options):
     with path.open("wb") as file:
         writer = Writer(file, **{"chunk_size": 2000} | options)
         writer.start()
-        for name, fields in (record for station in stations for record in station.records):
+        for name, fields in (record for station in stations for record in station.all_records()):
             writer.add_metadata(name, fields)
         described = writer.register_schema("heat.v1.SimulationFrame", "protobuf", descriptors or descriptor_set())
         channels = {}
