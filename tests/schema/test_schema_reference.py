@@ -40,8 +40,9 @@ def test_every_type_exists(first_heading, next_heading, count):
     assert names - set(schema.__all__) == set()
 
 
-def test_components_are_those_of_the_reference():
-    assert {field.message_type.name for field in COMPONENT_FIELDS.values()} == entries("Components", "Supporting types")
+def test_components_are_those_of_the_reference_and_two_for_dis():
+    expected = entries("Components", "Supporting types") | {"ArticulationComponent", "DisAppearanceComponent"}
+    assert {field.message_type.name for field in COMPONENT_FIELDS.values()} == expected
 
 
 def test_payloads_are_those_of_the_reference():

@@ -55,7 +55,7 @@ def list_depth(message):
 
 
 @pytest.mark.parametrize(
-    ("members", "count", "suffix"), [(COMPONENT_FIELDS, 53, "Component"), (PAYLOAD_FIELDS, 22, "Event")]
+    ("members", "count", "suffix"), [(COMPONENT_FIELDS, 55, "Component"), (PAYLOAD_FIELDS, 22, "Event")]
 )
 def test_oneof_members_are_named_after_their_types(members, count, suffix):
     assert len(members) == count
@@ -66,7 +66,7 @@ def test_oneof_members_are_named_after_their_types(members, count, suffix):
 @pytest.mark.parametrize(
     ("message", "oneof", "count"),
     [
-        (schema.Component, "data", 53),
+        (schema.Component, "data", 55),
         (schema.EntityEvent, "event", 2),
         (schema.EntityDataEvent, "event_data", 22),
         (schema.StreamSource, "source", 3),

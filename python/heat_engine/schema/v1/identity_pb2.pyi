@@ -5,10 +5,11 @@
 from . import common_pb2 as _common_pb2
 from . import dis_pb2 as _dis_pb2
 from . import options_pb2 as _options_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from collections.abc import Mapping as _Mapping
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
 from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
@@ -137,13 +138,33 @@ class HeatUserComponent(_message.Message):
     def __init__(self, user_name: _Optional[str] = ..., display_name: _Optional[str] = ..., role: _Optional[str] = ...) -> None: ...
 
 class LinkedEntityComponent(_message.Message):
-    __slots__ = ("parent_entity_id", "link_type", "attachment_point", "offset")
+    __slots__ = ("parent_entity_id", "link_type", "attachment_point", "offset", "associations")
     PARENT_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     LINK_TYPE_FIELD_NUMBER: _ClassVar[int]
     ATTACHMENT_POINT_FIELD_NUMBER: _ClassVar[int]
     OFFSET_FIELD_NUMBER: _ClassVar[int]
+    ASSOCIATIONS_FIELD_NUMBER: _ClassVar[int]
     parent_entity_id: int
     link_type: LinkType
     attachment_point: str
     offset: _common_pb2.Float3
-    def __init__(self, parent_entity_id: _Optional[int] = ..., link_type: _Optional[_Union[LinkType, str]] = ..., attachment_point: _Optional[str] = ..., offset: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ...) -> None: ...
+    associations: _containers.RepeatedCompositeFieldContainer[DisAssociation]
+    def __init__(self, parent_entity_id: _Optional[int] = ..., link_type: _Optional[_Union[LinkType, str]] = ..., attachment_point: _Optional[str] = ..., offset: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., associations: _Optional[_Iterable[_Union[DisAssociation, _Mapping]]] = ...) -> None: ...
+
+class DisAssociation(_message.Message):
+    __slots__ = ("other_entity_id", "status", "association_type", "station", "connection_type", "group_member_type", "group_number")
+    OTHER_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    ASSOCIATION_TYPE_FIELD_NUMBER: _ClassVar[int]
+    STATION_FIELD_NUMBER: _ClassVar[int]
+    CONNECTION_TYPE_FIELD_NUMBER: _ClassVar[int]
+    GROUP_MEMBER_TYPE_FIELD_NUMBER: _ClassVar[int]
+    GROUP_NUMBER_FIELD_NUMBER: _ClassVar[int]
+    other_entity_id: int
+    status: int
+    association_type: int
+    station: int
+    connection_type: int
+    group_member_type: int
+    group_number: int
+    def __init__(self, other_entity_id: _Optional[int] = ..., status: _Optional[int] = ..., association_type: _Optional[int] = ..., station: _Optional[int] = ..., connection_type: _Optional[int] = ..., group_member_type: _Optional[int] = ..., group_number: _Optional[int] = ...) -> None: ...

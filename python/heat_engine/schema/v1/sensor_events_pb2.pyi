@@ -29,7 +29,7 @@ TARGET_TRACKING_STATE_RELEASED: TargetTrackingState
 TARGET_TRACKING_STATE_LOST: TargetTrackingState
 
 class TargetTrackingEvent(_message.Message):
-    __slots__ = ("target_entity_id", "state", "signal_strength", "reason", "range", "bearing", "target_position", "sensor_type", "sensor_name", "emitter_id", "beam_id")
+    __slots__ = ("target_entity_id", "state", "signal_strength", "reason", "range", "bearing", "target_position", "sensor_type", "sensor_name", "emitter_id", "beam_id", "target_entity_key")
     TARGET_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     STATE_FIELD_NUMBER: _ClassVar[int]
     SIGNAL_STRENGTH_FIELD_NUMBER: _ClassVar[int]
@@ -41,6 +41,7 @@ class TargetTrackingEvent(_message.Message):
     SENSOR_NAME_FIELD_NUMBER: _ClassVar[int]
     EMITTER_ID_FIELD_NUMBER: _ClassVar[int]
     BEAM_ID_FIELD_NUMBER: _ClassVar[int]
+    TARGET_ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
     target_entity_id: int
     state: TargetTrackingState
     signal_strength: float
@@ -52,7 +53,8 @@ class TargetTrackingEvent(_message.Message):
     sensor_name: str
     emitter_id: int
     beam_id: int
-    def __init__(self, target_entity_id: _Optional[int] = ..., state: _Optional[_Union[TargetTrackingState, str]] = ..., signal_strength: _Optional[float] = ..., reason: _Optional[str] = ..., range: _Optional[float] = ..., bearing: _Optional[float] = ..., target_position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., sensor_type: _Optional[_Union[_contacts_pb2.SensorType, str]] = ..., sensor_name: _Optional[str] = ..., emitter_id: _Optional[int] = ..., beam_id: _Optional[int] = ...) -> None: ...
+    target_entity_key: str
+    def __init__(self, target_entity_id: _Optional[int] = ..., state: _Optional[_Union[TargetTrackingState, str]] = ..., signal_strength: _Optional[float] = ..., reason: _Optional[str] = ..., range: _Optional[float] = ..., bearing: _Optional[float] = ..., target_position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., sensor_type: _Optional[_Union[_contacts_pb2.SensorType, str]] = ..., sensor_name: _Optional[str] = ..., emitter_id: _Optional[int] = ..., beam_id: _Optional[int] = ..., target_entity_key: _Optional[str] = ...) -> None: ...
 
 class EmissionEvent(_message.Message):
     __slots__ = ("emitter_id", "beam_id", "active", "function", "mode", "emitter_name", "frequency", "effective_radiated_power", "previous_function", "previous_mode", "target_entity_id", "dis_emitter_name", "dis_beam_function")
@@ -119,7 +121,7 @@ class EsmContactEvent(_message.Message):
     def __init__(self, emitter_entity_id: _Optional[int] = ..., active: _Optional[bool] = ..., emitter_id: _Optional[int] = ..., emitter_name: _Optional[str] = ..., function: _Optional[_Union[_emission_pb2.EmitterFunction, str]] = ..., frequency: _Optional[float] = ..., bearing: _Optional[float] = ..., signal_strength: _Optional[float] = ..., elevation: _Optional[float] = ..., range: _Optional[float] = ..., pulse_repetition_frequency: _Optional[float] = ..., pulse_width: _Optional[float] = ..., receiver_id: _Optional[int] = ..., perceived_affiliation: _Optional[_Union[_identity_pb2.ForceAffiliation, str]] = ..., threat_priority: _Optional[int] = ...) -> None: ...
 
 class JammingEvent(_message.Message):
-    __slots__ = ("jammer_entity_id", "active", "receiver_id", "receiver_name", "jammer_emitter_id", "jammer_beam_id", "jammer_name", "frequency", "bandwidth", "jamming_to_signal_ratio", "jamming_power", "bearing", "technique", "dis_jamming_technique", "burn_through_range")
+    __slots__ = ("jammer_entity_id", "active", "receiver_id", "receiver_name", "jammer_emitter_id", "jammer_beam_id", "jammer_name", "frequency", "bandwidth", "jamming_to_signal_ratio", "jamming_power", "bearing", "technique", "dis_jamming_technique", "burn_through_range", "entity_key")
     JAMMER_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     ACTIVE_FIELD_NUMBER: _ClassVar[int]
     RECEIVER_ID_FIELD_NUMBER: _ClassVar[int]
@@ -135,6 +137,7 @@ class JammingEvent(_message.Message):
     TECHNIQUE_FIELD_NUMBER: _ClassVar[int]
     DIS_JAMMING_TECHNIQUE_FIELD_NUMBER: _ClassVar[int]
     BURN_THROUGH_RANGE_FIELD_NUMBER: _ClassVar[int]
+    ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
     jammer_entity_id: int
     active: bool
     receiver_id: int
@@ -150,7 +153,8 @@ class JammingEvent(_message.Message):
     technique: str
     dis_jamming_technique: int
     burn_through_range: float
-    def __init__(self, jammer_entity_id: _Optional[int] = ..., active: _Optional[bool] = ..., receiver_id: _Optional[int] = ..., receiver_name: _Optional[str] = ..., jammer_emitter_id: _Optional[int] = ..., jammer_beam_id: _Optional[int] = ..., jammer_name: _Optional[str] = ..., frequency: _Optional[float] = ..., bandwidth: _Optional[float] = ..., jamming_to_signal_ratio: _Optional[float] = ..., jamming_power: _Optional[float] = ..., bearing: _Optional[float] = ..., technique: _Optional[str] = ..., dis_jamming_technique: _Optional[int] = ..., burn_through_range: _Optional[float] = ...) -> None: ...
+    entity_key: str
+    def __init__(self, jammer_entity_id: _Optional[int] = ..., active: _Optional[bool] = ..., receiver_id: _Optional[int] = ..., receiver_name: _Optional[str] = ..., jammer_emitter_id: _Optional[int] = ..., jammer_beam_id: _Optional[int] = ..., jammer_name: _Optional[str] = ..., frequency: _Optional[float] = ..., bandwidth: _Optional[float] = ..., jamming_to_signal_ratio: _Optional[float] = ..., jamming_power: _Optional[float] = ..., bearing: _Optional[float] = ..., technique: _Optional[str] = ..., dis_jamming_technique: _Optional[int] = ..., burn_through_range: _Optional[float] = ..., entity_key: _Optional[str] = ...) -> None: ...
 
 class IdentificationEvent(_message.Message):
     __slots__ = ("target_entity_id", "declared_affiliation", "declared_type", "declared_domain", "recognition_level", "asw_classification", "sensor_type", "confidence", "range", "track_id", "previous_affiliation")

@@ -30,6 +30,13 @@ class DetonationResult(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     DETONATION_RESULT_SELF_DESTRUCT: _ClassVar[DetonationResult]
     DETONATION_RESULT_OTHER: _ClassVar[DetonationResult]
 
+class DetonationType(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    DETONATION_TYPE_UNSPECIFIED: _ClassVar[DetonationType]
+    DETONATION_TYPE_MUNITION: _ClassVar[DetonationType]
+    DETONATION_TYPE_EXPENDABLE: _ClassVar[DetonationType]
+    DETONATION_TYPE_EXPLOSION: _ClassVar[DetonationType]
+
 class CountermeasureType(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     COUNTERMEASURE_TYPE_UNSPECIFIED: _ClassVar[CountermeasureType]
@@ -59,6 +66,10 @@ DETONATION_RESULT_STRUCTURE_IMPACT: DetonationResult
 DETONATION_RESULT_MISS: DetonationResult
 DETONATION_RESULT_SELF_DESTRUCT: DetonationResult
 DETONATION_RESULT_OTHER: DetonationResult
+DETONATION_TYPE_UNSPECIFIED: DetonationType
+DETONATION_TYPE_MUNITION: DetonationType
+DETONATION_TYPE_EXPENDABLE: DetonationType
+DETONATION_TYPE_EXPLOSION: DetonationType
 COUNTERMEASURE_TYPE_UNSPECIFIED: CountermeasureType
 COUNTERMEASURE_TYPE_CHAFF: CountermeasureType
 COUNTERMEASURE_TYPE_FLARE: CountermeasureType
@@ -72,7 +83,7 @@ COLLISION_TYPE_ELASTIC: CollisionType
 COLLISION_TYPE_OTHER: CollisionType
 
 class FiredEvent(_message.Message):
-    __slots__ = ("bullet_entity_id", "target_entity_id", "weapon_name", "munition_name", "position", "velocity", "range", "quantity", "rate_of_fire", "munition_type", "dis_event_id", "dis_warhead", "dis_fuse", "target_position", "station_index", "dis_fire_mission_index")
+    __slots__ = ("bullet_entity_id", "target_entity_id", "weapon_name", "munition_name", "position", "velocity", "range", "quantity", "rate_of_fire", "munition_type", "dis_event_id", "dis_warhead", "dis_fuse", "target_position", "station_index", "dis_fire_mission_index", "entity_key", "target_entity_key")
     BULLET_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     TARGET_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     WEAPON_NAME_FIELD_NUMBER: _ClassVar[int]
@@ -89,6 +100,8 @@ class FiredEvent(_message.Message):
     TARGET_POSITION_FIELD_NUMBER: _ClassVar[int]
     STATION_INDEX_FIELD_NUMBER: _ClassVar[int]
     DIS_FIRE_MISSION_INDEX_FIELD_NUMBER: _ClassVar[int]
+    ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    TARGET_ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
     bullet_entity_id: int
     target_entity_id: int
     weapon_name: str
@@ -105,10 +118,12 @@ class FiredEvent(_message.Message):
     target_position: _geodesy_pb2.LLAPosition
     station_index: int
     dis_fire_mission_index: int
-    def __init__(self, bullet_entity_id: _Optional[int] = ..., target_entity_id: _Optional[int] = ..., weapon_name: _Optional[str] = ..., munition_name: _Optional[str] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., velocity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., range: _Optional[float] = ..., quantity: _Optional[int] = ..., rate_of_fire: _Optional[float] = ..., munition_type: _Optional[_Union[_dis_pb2.DisEntityType, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., dis_warhead: _Optional[int] = ..., dis_fuse: _Optional[int] = ..., target_position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., station_index: _Optional[int] = ..., dis_fire_mission_index: _Optional[int] = ...) -> None: ...
+    entity_key: str
+    target_entity_key: str
+    def __init__(self, bullet_entity_id: _Optional[int] = ..., target_entity_id: _Optional[int] = ..., weapon_name: _Optional[str] = ..., munition_name: _Optional[str] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., velocity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., range: _Optional[float] = ..., quantity: _Optional[int] = ..., rate_of_fire: _Optional[float] = ..., munition_type: _Optional[_Union[_dis_pb2.DisEntityType, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., dis_warhead: _Optional[int] = ..., dis_fuse: _Optional[int] = ..., target_position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., station_index: _Optional[int] = ..., dis_fire_mission_index: _Optional[int] = ..., entity_key: _Optional[str] = ..., target_entity_key: _Optional[str] = ...) -> None: ...
 
 class DetonationEvent(_message.Message):
-    __slots__ = ("munition_entity_id", "firing_entity_id", "target_entity_id", "result", "position", "munition_name", "velocity", "time_of_flight", "munition_type", "dis_event_id", "dis_result", "dis_warhead", "dis_fuse", "quantity", "rate_of_fire", "position_on_target", "miss_distance")
+    __slots__ = ("munition_entity_id", "firing_entity_id", "target_entity_id", "result", "position", "munition_name", "velocity", "time_of_flight", "munition_type", "dis_event_id", "dis_result", "dis_warhead", "dis_fuse", "quantity", "rate_of_fire", "position_on_target", "miss_distance", "entity_key", "target_entity_key", "detonation_type")
     MUNITION_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     FIRING_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     TARGET_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
@@ -126,6 +141,9 @@ class DetonationEvent(_message.Message):
     RATE_OF_FIRE_FIELD_NUMBER: _ClassVar[int]
     POSITION_ON_TARGET_FIELD_NUMBER: _ClassVar[int]
     MISS_DISTANCE_FIELD_NUMBER: _ClassVar[int]
+    ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    TARGET_ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    DETONATION_TYPE_FIELD_NUMBER: _ClassVar[int]
     munition_entity_id: int
     firing_entity_id: int
     target_entity_id: int
@@ -143,10 +161,13 @@ class DetonationEvent(_message.Message):
     rate_of_fire: float
     position_on_target: _common_pb2.Float3
     miss_distance: float
-    def __init__(self, munition_entity_id: _Optional[int] = ..., firing_entity_id: _Optional[int] = ..., target_entity_id: _Optional[int] = ..., result: _Optional[_Union[DetonationResult, str]] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., munition_name: _Optional[str] = ..., velocity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., time_of_flight: _Optional[float] = ..., munition_type: _Optional[_Union[_dis_pb2.DisEntityType, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., dis_result: _Optional[int] = ..., dis_warhead: _Optional[int] = ..., dis_fuse: _Optional[int] = ..., quantity: _Optional[int] = ..., rate_of_fire: _Optional[float] = ..., position_on_target: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., miss_distance: _Optional[float] = ...) -> None: ...
+    entity_key: str
+    target_entity_key: str
+    detonation_type: DetonationType
+    def __init__(self, munition_entity_id: _Optional[int] = ..., firing_entity_id: _Optional[int] = ..., target_entity_id: _Optional[int] = ..., result: _Optional[_Union[DetonationResult, str]] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., munition_name: _Optional[str] = ..., velocity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., time_of_flight: _Optional[float] = ..., munition_type: _Optional[_Union[_dis_pb2.DisEntityType, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., dis_result: _Optional[int] = ..., dis_warhead: _Optional[int] = ..., dis_fuse: _Optional[int] = ..., quantity: _Optional[int] = ..., rate_of_fire: _Optional[float] = ..., position_on_target: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., miss_distance: _Optional[float] = ..., entity_key: _Optional[str] = ..., target_entity_key: _Optional[str] = ..., detonation_type: _Optional[_Union[DetonationType, str]] = ...) -> None: ...
 
 class HitEvent(_message.Message):
-    __slots__ = ("bullet_entity_id", "damage", "position", "munition_name", "killed", "position_on_target", "munition_type", "dis_event_id", "dis_result", "firing_entity_id", "hit_zone", "remaining_health")
+    __slots__ = ("bullet_entity_id", "damage", "position", "munition_name", "killed", "position_on_target", "munition_type", "dis_event_id", "dis_result", "firing_entity_id", "hit_zone", "remaining_health", "entity_key", "firing_entity_key")
     BULLET_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     DAMAGE_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
@@ -159,6 +180,8 @@ class HitEvent(_message.Message):
     FIRING_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     HIT_ZONE_FIELD_NUMBER: _ClassVar[int]
     REMAINING_HEALTH_FIELD_NUMBER: _ClassVar[int]
+    ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    FIRING_ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
     bullet_entity_id: int
     damage: float
     position: _geodesy_pb2.LLAPosition
@@ -171,10 +194,12 @@ class HitEvent(_message.Message):
     firing_entity_id: int
     hit_zone: str
     remaining_health: float
-    def __init__(self, bullet_entity_id: _Optional[int] = ..., damage: _Optional[float] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., munition_name: _Optional[str] = ..., killed: _Optional[bool] = ..., position_on_target: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., munition_type: _Optional[_Union[_dis_pb2.DisEntityType, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., dis_result: _Optional[int] = ..., firing_entity_id: _Optional[int] = ..., hit_zone: _Optional[str] = ..., remaining_health: _Optional[float] = ...) -> None: ...
+    entity_key: str
+    firing_entity_key: str
+    def __init__(self, bullet_entity_id: _Optional[int] = ..., damage: _Optional[float] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., munition_name: _Optional[str] = ..., killed: _Optional[bool] = ..., position_on_target: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., munition_type: _Optional[_Union[_dis_pb2.DisEntityType, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., dis_result: _Optional[int] = ..., firing_entity_id: _Optional[int] = ..., hit_zone: _Optional[str] = ..., remaining_health: _Optional[float] = ..., entity_key: _Optional[str] = ..., firing_entity_key: _Optional[str] = ...) -> None: ...
 
 class CountermeasureEvent(_message.Message):
-    __slots__ = ("countermeasure_name", "countermeasure_type", "quantity", "remaining", "station_index", "countermeasure_entity_id", "position", "velocity", "dis_type", "dis_event_id", "threat_entity_id")
+    __slots__ = ("countermeasure_name", "countermeasure_type", "quantity", "remaining", "station_index", "countermeasure_entity_id", "position", "velocity", "dis_type", "dis_event_id", "threat_entity_id", "entity_key", "threat_entity_key")
     COUNTERMEASURE_NAME_FIELD_NUMBER: _ClassVar[int]
     COUNTERMEASURE_TYPE_FIELD_NUMBER: _ClassVar[int]
     QUANTITY_FIELD_NUMBER: _ClassVar[int]
@@ -186,6 +211,8 @@ class CountermeasureEvent(_message.Message):
     DIS_TYPE_FIELD_NUMBER: _ClassVar[int]
     DIS_EVENT_ID_FIELD_NUMBER: _ClassVar[int]
     THREAT_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
+    ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    THREAT_ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
     countermeasure_name: str
     countermeasure_type: CountermeasureType
     quantity: int
@@ -197,10 +224,12 @@ class CountermeasureEvent(_message.Message):
     dis_type: _dis_pb2.DisEntityType
     dis_event_id: _dis_pb2.DisEventId
     threat_entity_id: int
-    def __init__(self, countermeasure_name: _Optional[str] = ..., countermeasure_type: _Optional[_Union[CountermeasureType, str]] = ..., quantity: _Optional[int] = ..., remaining: _Optional[int] = ..., station_index: _Optional[int] = ..., countermeasure_entity_id: _Optional[int] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., velocity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., dis_type: _Optional[_Union[_dis_pb2.DisEntityType, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., threat_entity_id: _Optional[int] = ...) -> None: ...
+    entity_key: str
+    threat_entity_key: str
+    def __init__(self, countermeasure_name: _Optional[str] = ..., countermeasure_type: _Optional[_Union[CountermeasureType, str]] = ..., quantity: _Optional[int] = ..., remaining: _Optional[int] = ..., station_index: _Optional[int] = ..., countermeasure_entity_id: _Optional[int] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., velocity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., dis_type: _Optional[_Union[_dis_pb2.DisEntityType, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., threat_entity_id: _Optional[int] = ..., entity_key: _Optional[str] = ..., threat_entity_key: _Optional[str] = ...) -> None: ...
 
 class LasedEvent(_message.Message):
-    __slots__ = ("target_entity_id", "laser_code", "spot_position", "power", "wavelength", "position_on_target", "range", "dis_code_name")
+    __slots__ = ("target_entity_id", "laser_code", "spot_position", "power", "wavelength", "position_on_target", "range", "dis_code_name", "entity_key", "target_entity_key")
     TARGET_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     LASER_CODE_FIELD_NUMBER: _ClassVar[int]
     SPOT_POSITION_FIELD_NUMBER: _ClassVar[int]
@@ -209,6 +238,8 @@ class LasedEvent(_message.Message):
     POSITION_ON_TARGET_FIELD_NUMBER: _ClassVar[int]
     RANGE_FIELD_NUMBER: _ClassVar[int]
     DIS_CODE_NAME_FIELD_NUMBER: _ClassVar[int]
+    ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    TARGET_ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
     target_entity_id: int
     laser_code: int
     spot_position: _geodesy_pb2.LLAPosition
@@ -217,10 +248,12 @@ class LasedEvent(_message.Message):
     position_on_target: _common_pb2.Float3
     range: float
     dis_code_name: int
-    def __init__(self, target_entity_id: _Optional[int] = ..., laser_code: _Optional[int] = ..., spot_position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., power: _Optional[float] = ..., wavelength: _Optional[float] = ..., position_on_target: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., range: _Optional[float] = ..., dis_code_name: _Optional[int] = ...) -> None: ...
+    entity_key: str
+    target_entity_key: str
+    def __init__(self, target_entity_id: _Optional[int] = ..., laser_code: _Optional[int] = ..., spot_position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., power: _Optional[float] = ..., wavelength: _Optional[float] = ..., position_on_target: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., range: _Optional[float] = ..., dis_code_name: _Optional[int] = ..., entity_key: _Optional[str] = ..., target_entity_key: _Optional[str] = ...) -> None: ...
 
 class CollisionEvent(_message.Message):
-    __slots__ = ("other_entity_id", "position", "velocity", "mass", "collision_type", "position_on_entity", "dis_event_id", "other_name", "relative_speed", "impulse")
+    __slots__ = ("other_entity_id", "position", "velocity", "mass", "collision_type", "position_on_entity", "dis_event_id", "other_name", "relative_speed", "impulse", "entity_key", "other_entity_key")
     OTHER_ENTITY_ID_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     VELOCITY_FIELD_NUMBER: _ClassVar[int]
@@ -231,6 +264,8 @@ class CollisionEvent(_message.Message):
     OTHER_NAME_FIELD_NUMBER: _ClassVar[int]
     RELATIVE_SPEED_FIELD_NUMBER: _ClassVar[int]
     IMPULSE_FIELD_NUMBER: _ClassVar[int]
+    ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
+    OTHER_ENTITY_KEY_FIELD_NUMBER: _ClassVar[int]
     other_entity_id: int
     position: _geodesy_pb2.LLAPosition
     velocity: _common_pb2.Float3
@@ -241,4 +276,6 @@ class CollisionEvent(_message.Message):
     other_name: str
     relative_speed: float
     impulse: float
-    def __init__(self, other_entity_id: _Optional[int] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., velocity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., mass: _Optional[float] = ..., collision_type: _Optional[_Union[CollisionType, str]] = ..., position_on_entity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., other_name: _Optional[str] = ..., relative_speed: _Optional[float] = ..., impulse: _Optional[float] = ...) -> None: ...
+    entity_key: str
+    other_entity_key: str
+    def __init__(self, other_entity_id: _Optional[int] = ..., position: _Optional[_Union[_geodesy_pb2.LLAPosition, _Mapping]] = ..., velocity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., mass: _Optional[float] = ..., collision_type: _Optional[_Union[CollisionType, str]] = ..., position_on_entity: _Optional[_Union[_common_pb2.Float3, _Mapping]] = ..., dis_event_id: _Optional[_Union[_dis_pb2.DisEventId, _Mapping]] = ..., other_name: _Optional[str] = ..., relative_speed: _Optional[float] = ..., impulse: _Optional[float] = ..., entity_key: _Optional[str] = ..., other_entity_key: _Optional[str] = ...) -> None: ...
