@@ -31,6 +31,7 @@ class SimConnectSource(Source):
     Times in here are those of `time.perf_counter_ns`, since the recorder's clock may step as a session starts.
     """
 
+    is_cockpit = True
     name = "simconnect"
     layout = aircraft.LAYOUT
 
