@@ -17,10 +17,6 @@ namespace HeatBridge
         private const string AddressFile = "HeatBridge.address.txt";
         private const string ReportFile = "HeatBridge.report.txt", ApiFile = "HeatBridge.api.txt";
         private const int WatchMs = 20, CloseMs = 2000;
-        private const long NoFramesNs = 1000000000;
-
-        /// <summary>What a picture may take of a frame. The bridge's own thread does the rest.</summary>
-        private const long FrameShareNs = 3500000;
 
         /// <summary>The entries that name an event and fill no row.</summary>
         public static readonly string[] Signals = { "on_frame", "on_state_change", "on_arrival" };
@@ -36,9 +32,7 @@ namespace HeatBridge
         private Link link;
         private Camera camera;
         private MissionReader missions;
-        private RowBuffer[] picture;
-        private long lastFrameNs;
-        private int isTaking;
+        private Shutter shutter;
 
         public Bridge(object host, Type hostType, string folder)
         {
@@ -72,13 +66,15 @@ namespace HeatBridge
                 Save(folder, ReportFile, () => Listings.Report(binder));
                 Uri recorder = ReadAddress(folder);
                 link = new Link(recorder, layout, binder, outbox, () => Safely(Observe));
+                shutter = new Shutter(host, layout, missions, camera, link, outbox, notices, hasUnfinished);
+                shutter.HasFrameEvent = binder.Bound.ContainsKey("on_frame");
                 Safely(Watch);
                 Thread sending = StartThread(link.Run);
                 Thread listing = StartThread(() => Save(folder, ApiFile, () => Listings.Api(hostType)));
                 WaitHandle[] signals = { stopping, hasUnfinished };
                 for (int woken; (woken = WaitHandle.WaitAny(signals, WatchMs)) != 0;)
                 {
-                    if (woken == 1) Safely(() => Photograph(null, long.MaxValue));
+                    if (woken == 1) Safely(shutter.Finish);
                     Safely(Watch);
                 }
                 foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(null));
@@ -139,7 +135,7 @@ namespace HeatBridge
             if (missions != null)
             {
                 camera = new Camera(layout, binder, missions.Type);
-                Subscribe(binder, "on_frame", subscription => argument => OnFrame());
+                Subscribe(binder, "on_frame", subscription => argument => shutter.OnFrame());
                 Subscribe(binder, "on_state_change", subscription => argument => Observe());
                 Subscribe(binder, "on_arrival", subscription => OnArrival);
                 foreach (Table table in layout.Tables.Where(table => table.Shape == "callback"))
@@ -174,8 +170,7 @@ namespace HeatBridge
         private Action<object> CallbackHandler(Binder binder, Table table, Subscription subscription)
         {
             string[] path = Binder.StepsToOne(subscription.ArgumentPath);
-            Copier copy =
-                new RowCompiler(binder, null).Compile(table.Name, table.Columns, subscription.ArgumentType, path);
+            Copier copy = new RowCompiler(binder, null).Compile(subscription.ArgumentType, new Portion(table, path));
             Tally others = notices.Tally("count", "MACE callbacks that were not of the bound type: " + table.Name);
             int timeOffset = table["simulation_time_seconds"].Offset;
             var spares = new ConcurrentBag<RowBuffer>();
@@ -206,12 +201,6 @@ namespace HeatBridge
             if (link.IsWatched) camera.NoteArrivals(change as NotifyCollectionChangedEventArgs);
         }
 
-        private void OnFrame()
-        {
-            Interlocked.Exchange(ref lastFrameNs, Outbox.NowNs());
-            TakePictureIfDue();
-        }
-
         /// <summary>
         /// Makes up for what MACE does not announce: a new mission object, a change of state, or its frames.
         /// </summary>
@@ -222,54 +211,7 @@ namespace HeatBridge
             foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(mission));
             Observe();
             if (!missions.IsRunning && !missions.IsPaused) camera.ForgetArrivals();
-            if (!missions.IsRunning && lastFrameNs != 0) Interlocked.Exchange(ref lastFrameNs, Outbox.NowNs());
-            bool hasNoFrames = lastFrameNs == 0 || Outbox.NowNs() - Interlocked.Read(ref lastFrameNs) > NoFramesNs;
-            if (hasNoFrames || (link.IsPreviewed && !missions.IsRunning)) TakePictureIfDue();
-        }
-
-        private void TakePictureIfDue()
-        {
-            // The recorder would discard it, and with it the entities that came and went just before the pause.
-            if (missions.IsPaused && !link.IsPreviewed) return;
-            long deadlineNs = Outbox.NowNs() + FrameShareNs;
-            object mission = missions.Find(host);
-            if (mission == null || Interlocked.Exchange(ref isTaking, 1) == 1) return;
-            if (link.TakeDemand()) Photograph(mission, deadlineNs);
-            else Interlocked.Exchange(ref isTaking, 0);
-        }
-
-        /// <summary>Begins a picture of `mission`, or without one, goes on with the unfinished picture.</summary>
-        private void Photograph(object mission, long deadlineNs)
-        {
-            try
-            {
-                if (mission != null) Begin(mission);
-                if (!camera.Continue(deadlineNs))
-                {
-                    hasUnfinished.Set();
-                    return;
-                }
-                // A change of state during the copying must reach the recorder first, which then discards the picture.
-                Observe();
-                outbox.Add(new Item { Picture = picture });
-            }
-            catch (Exception)
-            {
-                link.ReturnDemand();
-                Interlocked.Exchange(ref isTaking, 0);
-                throw;
-            }
-            Interlocked.Exchange(ref isTaking, 0);
-        }
-
-        private void Begin(object mission)
-        {
-            if (!link.SparePictures.TryDequeue(out picture))
-                picture = layout.Tables.Select(table => new RowBuffer(table)).ToArray();
-            foreach (RowBuffer rows in picture) rows.Count = 0;
-            Observe();
-            missions.Copy(mission, picture[layout["mission"].Number], 0);
-            camera.Begin(mission, picture);
+            shutter.TakeIfNoFrameWill();
         }
     }
 }

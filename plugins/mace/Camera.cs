@@ -8,25 +8,30 @@ using System.Reflection;
 namespace HeatBridge
 {
     /// <summary>
-    /// Copies every entity into a picture: a RowBuffer for each table. The entities' own rows come first, because they
-    /// move with every frame, and then their equipment. One thread at a time may work on a picture.
+    /// Copies every entity into a picture, which is a RowBuffer for each table. Begin copies all that moves, and so
+    /// belongs within a MACE frame. Continue copies the equipment, and may run after the frame on another thread.
+    /// One thread at a time may work on a picture.
     /// </summary>
-    internal sealed class Camera
+    internal sealed unsafe class Camera
     {
         private const int MostEntities = 500000, MostArrivals = 100000, StepsBetweenClockReadings = 128;
         private const ulong Nobody = ulong.MaxValue;
 
+        /// <summary>Up to this many entities, all of a picture fits in a frame and nothing is carried over.</summary>
+        private const int SmallMission = 3000;
+
         private readonly Table entities, weather;
         private readonly Patience patience = new Patience();
         private readonly ConcurrentQueue<object> arrivals = new ConcurrentQueue<object>();
-        private readonly Dictionary<ulong, object> unseen = new Dictionary<ulong, object>();
-        private readonly List<object> listed = new List<object>(), pictured = new List<object>();
+        private readonly List<object> pictured = new List<object>();
         private readonly RowBuffer keyRow;
+        private readonly Carryover carryover;
         private readonly Tally keyless, surplus;
-        private readonly int keyOffset, unreadOffset, leavingOffset;
+        private readonly int keyOffset, domainOffset, unreadOffset, leavingOffset;
+        private readonly byte air;
         private Action<object, Action<object>> visitEntities = delegate { };
         private Copier copyKey, copyWeather;
-        private TableSet ownRow, equipment;
+        private TableSet motion, flight, equipment, rarelyChanging;
         private Type entityType;
         private RowBuffer[] picture;
         private IEnumerator<bool> steps;
@@ -36,14 +41,23 @@ namespace HeatBridge
             entities = layout["entities"];
             weather = layout["weather"];
             keyRow = new RowBuffer(entities);
+            carryover = new Carryover(layout);
             keyOffset = entities["key"].Offset;
+            domainOffset = entities["domain"].Offset;
             unreadOffset = entities["unread"].Offset;
             leavingOffset = entities["leaving"].Offset;
+            air = entities["domain"].Choices["AIR"];
             keyless = binder.Notices.Tally("loss", "entity rows that had no id");
             surplus = binder.Notices.Tally("loss", "entities beyond the plug-in's limit");
             binder.Bind(weather.Name, binding => copyWeather = new RowCompiler(binder, patience).Compile(
-                weather.Name, weather.Columns, missionType, Binder.StepsToOne(Members.Steps(binding.Member))));
+                missionType, new Portion(weather, Binder.StepsToOne(Members.Steps(binding.Member)))));
             binder.Bind(entities.Name, binding => BindEntities(layout, binder, missionType, binding));
+        }
+
+        /// <summary>Whether the picture that has been begun is of a small mission.</summary>
+        public bool IsSmall
+        {
+            get { return pictured.Count <= SmallMission; }
         }
 
         /// <summary>Remembers what a CollectionChanged event adds, in case it is gone by the next picture.</summary>
@@ -64,18 +78,17 @@ namespace HeatBridge
             }
         }
 
-        public void Begin(object mission, RowBuffer[] into)
+        /// <summary>Copies the motion and state of every entity, however long that takes.</summary>
+        public void Begin(object mission, RowBuffer[] into, long nowNs)
         {
             picture = into;
             patience.PictureNumber++;
-            listed.Clear();
             pictured.Clear();
-            unseen.Clear();
             if (copyWeather != null) copyWeather(mission, picture[weather.Number], 0);
             // Counted first, so that an arrival that is not listed has surely left again.
             int arrivalCount = arrivals.Count;
-            visitEntities(mission, listed.Add);
-            steps = Steps(arrivalCount).GetEnumerator();
+            visitEntities(mission, CopyMotion);
+            steps = Steps(arrivalCount, nowNs).GetEnumerator();
         }
 
         /// <summary>Copies until the picture is whole, which it then says, or until the deadline has passed.</summary>
@@ -86,41 +99,69 @@ namespace HeatBridge
             return true;
         }
 
-        private IEnumerable<bool> Steps(int arrivalCount)
+        private IEnumerable<bool> Steps(int arrivalCount, long nowNs)
         {
-            for (int taken = 0; taken < arrivalCount; taken++) yield return TakeArrival();
-            foreach (object entity in listed) yield return CopyOwnRow(entity, false);
-            foreach (object entity in unseen.Values.ToArray()) yield return CopyOwnRow(entity, true);
-            for (int number = 0; number < pictured.Count; number++) yield return CopyEquipment(number);
+            bool isSmall = IsSmall;
+            var departed = new Dictionary<ulong, object>();
+            for (int taken = 0; taken < arrivalCount; taken++) yield return TakeArrival(departed);
+            for (int number = 0; number < pictured.Count && departed.Count > 0; number++) departed.Remove(Key(number));
+            foreach (object entity in departed.Values) yield return CopyDeparted(entity);
+            for (int number = 0; number < pictured.Count; number++) yield return Copy(equipment, number);
+            carryover.Begin(picture, pictured, nowNs);
+            for (int number = 0; number < pictured.Count;)
+            {
+                int carriedCount = isSmall ? 0 : carryover.CarryFrom(number);
+                if (carriedCount == 0) yield return Copy(rarelyChanging, number++);
+                number += carriedCount;
+            }
             // The recorder's spare row.
             picture[entities.Number].Add(0);
+            carryover.Finish();
         }
 
         private void BindEntities(Layout layout, Binder binder, Type missionType, Binding binding)
         {
             string[] toEach = Binder.StepsToMany(missionType, Members.Steps(binding.Member)), itself = { };
             Type type = Binder.TypeAt(missionType, toEach);
-            copyKey = new RowCompiler(binder, null).Compile(entities.Name, new[] { entities["key"] }, type, itself);
+            var key = new Portion(entities, itself) { Columns = new[] { entities["key"] } };
+            copyKey = new RowCompiler(binder, null).Compile(type, key);
             if (!binder.Bound.ContainsKey("entities.key")) throw new BindingException("entities.key is not bound");
-            var paths = new Dictionary<Table, string[]>();
+            var moving = new Portion(entities, itself) { Columns = entities.Columns.Except(carryover.Columns) };
+            var naming = new Portion(entities, itself) { Columns = carryover.Columns, HasRowAlready = true };
+            List<Portion> parts = BindParts(layout, binder, type);
+            Portion[] flying = parts.Where(part => part.Table.Name == "flight").ToArray();
+            Portion[] rare = parts.Where(part => carryover.Tables.Contains(part.Table)).ToArray();
+            motion = new TableSet(binder, patience, type, new[] { moving });
+            flight = new TableSet(binder, patience, type, flying);
+            equipment = new TableSet(binder, patience, type, parts.Except(flying).Except(rare));
+            rarelyChanging = new TableSet(binder, patience, type, new[] { naming }.Concat(rare));
+            visitEntities = Binder.Visitor(missionType, toEach);
+            entityType = type;
+        }
+
+        private static List<Portion> BindParts(Layout layout, Binder binder, Type entityType)
+        {
+            var parts = new List<Portion>();
             foreach (Table table in layout.Tables.Where(one => one.Shape == "part" || one.Shape == "list"))
             {
                 binder.Bind(table.Name, entry =>
                 {
                     string[] path = Members.Steps(entry.Member);
-                    path = table.Shape == "part" ? Binder.StepsToOne(path) : Binder.StepsToMany(type, path);
+                    path = table.Shape == "part" ? Binder.StepsToOne(path) : Binder.StepsToMany(entityType, path);
                     // Following it is what finds a step that MACE does not have.
-                    Binder.TypeAt(type, path);
-                    paths[table] = path;
+                    Binder.TypeAt(entityType, path);
+                    parts.Add(new Portion(table, path));
                 });
             }
-            ownRow = new TableSet(binder, patience, type, new Dictionary<Table, string[]> { { entities, itself } });
-            equipment = new TableSet(binder, patience, type, paths);
-            visitEntities = Binder.Visitor(missionType, toEach);
-            entityType = type;
+            return parts;
         }
 
-        private unsafe bool TakeArrival()
+        private ulong Key(int number)
+        {
+            return *(ulong*)(picture[entities.Number][number] + keyOffset);
+        }
+
+        private bool TakeArrival(Dictionary<ulong, object> byKey)
         {
             object item;
             if (!arrivals.TryDequeue(out item) || item == null) return false;
@@ -129,32 +170,41 @@ namespace HeatBridge
             object entity = value == null ? item : value.GetValue(item, null);
             keyRow.Count = 0;
             if (!entityType.IsInstanceOfType(entity) || !copyKey(entity, keyRow, 0)) return false;
-            unseen[*(ulong*)(keyRow[0] + keyOffset)] = entity;
+            byKey[*(ulong*)(keyRow[0] + keyOffset)] = entity;
             return true;
         }
 
-        private unsafe bool CopyOwnRow(object entity, bool isLeaving)
+        private void CopyMotion(object entity)
         {
             RowBuffer rows = picture[entities.Number];
             int number = rows.Count;
-            int unread = number == MostEntities ? 0 : ownRow.Copy(entity, picture, number);
-            ulong key = rows.Count == number ? Nobody : *(ulong*)(rows[number] + keyOffset);
-            if (key == Nobody)
+            int unread = number == MostEntities ? 0 : motion.Copy(entity, picture, number);
+            if (rows.Count == number || Key(number) == Nobody)
             {
                 (number == MostEntities ? surplus : keyless).Add();
                 rows.Count = number;
-                return false;
+                return;
             }
-            if (unseen.Count > 0) unseen.Remove(key);
-            *(ushort*)(rows[number] + unreadOffset) = (ushort)unread;
-            *(bool*)(rows[number] + leavingOffset) = isLeaving;
+            var row = (byte*)rows[number];
+            // The recorder would drop the flight data of anything else.
+            if (row[domainOffset] == air) unread |= flight.Copy(entity, picture, number);
+            *(ushort*)(row + unreadOffset) = (ushort)unread;
             pictured.Add(entity);
+        }
+
+        /// <summary>Adds an entity that came and went since the last picture. It no longer moves.</summary>
+        private bool CopyDeparted(object entity)
+        {
+            int number = pictured.Count;
+            CopyMotion(entity);
+            if (pictured.Count == number) return false;
+            *(bool*)(picture[entities.Number][number] + leavingOffset) = true;
             return true;
         }
 
-        private unsafe bool CopyEquipment(int number)
+        private bool Copy(TableSet tables, int number)
         {
-            int unread = equipment.Copy(pictured[number], picture, number);
+            int unread = tables.Copy(pictured[number], picture, number);
             if (unread != 0) *(ushort*)(picture[entities.Number][number] + unreadOffset) |= (ushort)unread;
             return unread == 0;
         }

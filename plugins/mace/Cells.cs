@@ -24,6 +24,8 @@ namespace HeatBridge
                 if (names == "" && isInteger && !type.IsEnum)
                     throw new BindingException("a number needs names, such as 1=...");
                 var choices = new Choices(column, names, type, notices);
+                var constant = value as ConstantExpression;
+                if (constant != null) return StoreConstant(choices, cell, (string)constant.Value);
                 if (isText) return Expression.Call(Expression.Constant(choices), "StoreText", null, cell, value);
                 if (isFlag) value = Expression.Condition(value, Expression.Constant(1), Expression.Constant(0));
                 value = Expression.Convert(value, typeof(long));
@@ -39,6 +41,12 @@ namespace HeatBridge
             if (column.Kind == "count" && number != null)
                 return Call(column.Width == 2 ? "StoreShortCount" : "StoreCount", cell, number);
             throw new BindingException("a {0} cannot be filled from {1}", column.Kind, Members.Name(type));
+        }
+
+        private static Expression StoreConstant(Choices choices, Expression cell, string name)
+        {
+            int code = choices.CodeOf(name);
+            return code == Choices.NoCode ? Expression.Empty() : Call("StoreCode", cell, Expression.Constant(code));
         }
 
         private static bool IsInteger(Type type)
@@ -109,6 +117,12 @@ namespace HeatBridge
         public static void StoreShortCount(long cell, double value)
         {
             if (value >= 0 && value < ushort.MaxValue - 0.5) *(ushort*)cell = (ushort)(int)(value + 0.5);
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static void StoreCode(long cell, int code)
+        {
+            *(byte*)cell = (byte)code;
         }
 
         /// <summary>`codes` is a Choices' SmallCodes.</summary>

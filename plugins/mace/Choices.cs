@@ -13,7 +13,8 @@ namespace HeatBridge
     /// </summary>
     internal sealed unsafe class Choices
     {
-        private const int NoCode = -1, MostRemembered = 10000;
+        public const int NoCode = -1;
+        private const int MostRemembered = 10000;
 
         /// <summary>The address of 256 shorts: the cell for each small value that has been seen, else NoCode.</summary>
         public readonly long SmallCodes = (long)Marshal.AllocHGlobal(256 * sizeof(short));
@@ -54,7 +55,7 @@ namespace HeatBridge
 
         public void StoreNumber(long cell, long value)
         {
-            int code = Learn(type.IsEnum ? Enum.ToObject(type, value) : Convert.ChangeType(value, type));
+            int code = CodeOf(type.IsEnum ? Enum.ToObject(type, value) : Convert.ChangeType(value, type));
             // The cell is still blank if there is no code.
             if (code != NoCode) *(byte*)cell = (byte)code;
             if ((ulong)value < 256) ((short*)SmallCodes)[value] = *(byte*)cell;
@@ -62,11 +63,12 @@ namespace HeatBridge
 
         public void StoreText(long cell, string value)
         {
-            int code = Learn(value);
+            int code = CodeOf(value);
             if (code != NoCode) *(byte*)cell = (byte)code;
         }
 
-        private int Learn(object value)
+        /// <summary>The code for one of MACE's values, or NoCode, which is warned of once.</summary>
+        public int CodeOf(object value)
         {
             int code;
             if (otherValues.TryGetValue(value, out code)) return code;

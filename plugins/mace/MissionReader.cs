@@ -24,7 +24,7 @@ namespace HeatBridge
             this.table = table;
             Type = Binder.TypeAt(hostType, steps);
             Find = Binder.Getter(hostType, steps);
-            Copy = new RowCompiler(binder, null).Compile(table.Name, table.Columns, Type, new string[0]);
+            Copy = new RowCompiler(binder, null).Compile(Type, new Portion(table, new string[0]));
             timeOffset = table["time"].Offset;
             stateOffset = table["state"].Offset;
             running = binder.Bound.ContainsKey("mission.state") ? table["state"].Choices["RUNNING"] : (byte)0;

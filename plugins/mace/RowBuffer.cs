@@ -1,5 +1,6 @@
 using System;
 using System.IO;
+using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 
 namespace HeatBridge
@@ -39,6 +40,7 @@ namespace HeatBridge
 
         public long this[int row]
         {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
             get { return (long)(start + row * rowBytes); }
         }
 
@@ -60,6 +62,29 @@ namespace HeatBridge
             }
             if (namesEntity) *(int*)row = entity;
             return (long)row;
+        }
+
+        /// <summary>The first row of `entity` or of a later one, in a table whose rows name their entity.</summary>
+        public int FirstRowOf(int entity)
+        {
+            int low = 0;
+            for (int high = Count; low < high;)
+            {
+                int middle = (low + high) / 2;
+                if (*(int*)this[middle] < entity) low = middle + 1;
+                else high = middle;
+            }
+            return low;
+        }
+
+        /// <summary>Appends the rows of `source` for `count` entities from `first`, renumbered by `shift`.</summary>
+        public void AddRowsOf(RowBuffer source, int first, int count, int shift)
+        {
+            int row = source.FirstRowOf(first), rowCount = source.FirstRowOf(first + count) - row;
+            if (rowCount == 0) return;
+            while (Count + rowCount > capacity) Grow();
+            Buffer.MemoryCopy((byte*)source[row], (byte*)this[Count], rowCount * rowBytes, rowCount * rowBytes);
+            for (int end = Count + rowCount; Count < end; Count++) *(int*)this[Count] += shift;
         }
 
         public byte[] Copy(int row)

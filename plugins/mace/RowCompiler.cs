@@ -11,7 +11,7 @@ namespace HeatBridge
     /// </summary>
     internal delegate bool Copier(object source, RowBuffer rows, int entity);
 
-    /// <summary>Appends all the rows of one entity to a picture. It lets exceptions through, and so is quicker.</summary>
+    /// <summary>Appends the rows of one entity to a picture. It lets exceptions through, and so is quicker.</summary>
     internal delegate void QuickCopier(object source, RowBuffer[] picture, int entity);
 
     /// <summary>Compiles the entries of a table into a Copier, which lets no exception out.</summary>
@@ -34,38 +34,38 @@ namespace HeatBridge
             this.patience = patience;
         }
 
-        /// <summary>`path` leads from a source of `sourceType` to each thing that gets a row.</summary>
-        public Copier Compile(string table, IEnumerable<Column> columns, Type sourceType, string[] path)
+        /// <summary>Code that copies a portion from a source of `sourceType`, with a guard round each getter.</summary>
+        public Copier Compile(Type sourceType, Portion portion)
         {
-            Expression copy =
-                Walk.IfPresent(Expression.Convert(source, sourceType), start => Rows(start, path, columns));
+            Expression copy = Walk.IfPresent(Expression.Convert(source, sourceType), start => Rows(start, portion));
             Expression body = Expression.Block(
                 new[] { row, isComplete, isWary },
                 Expression.Assign(isComplete, Expression.Constant(true)),
                 Expression.Assign(isWary, Expression.Field(Expression.Constant(hasThrown), "Value")),
-                Guarded(table, true, copy),
+                Guarded(portion.Table.Name, true, copy),
                 isComplete);
             return Expression.Lambda<Copier>(body, source, rows, entity).Compile();
         }
 
-        /// <summary>`paths` lead from an entity to the rows of each table.</summary>
-        public QuickCopier CompileQuick(Type entityType, Dictionary<Table, string[]> paths)
+        /// <summary>Code that copies several portions of an entity, with no guards.</summary>
+        public QuickCopier CompileQuick(Type entityType, Portion[] portions)
         {
             isGuarded = false;
             ParameterExpression picture = Expression.Parameter(typeof(RowBuffer[]));
             Expression copy = Walk.IfPresent(Expression.Convert(source, entityType), start => Sequence(
-                paths.Select(pair => Expression.Block(
-                    Expression.Assign(rows, Expression.ArrayIndex(picture, Expression.Constant(pair.Key.Number))),
-                    Rows(start, pair.Value, pair.Key.Columns)))));
+                portions.Select(one => Expression.Block(
+                    Expression.Assign(rows, Expression.ArrayIndex(picture, Expression.Constant(one.Table.Number))),
+                    Rows(start, one)))));
             Expression body = Expression.Block(new[] { row, rows }, copy);
             return Expression.Lambda<QuickCopier>(body, source, picture, entity).Compile();
         }
 
-        private Expression Rows(Expression start, string[] path, IEnumerable<Column> columns)
+        private Expression Rows(Expression start, Portion portion)
         {
-            return Walk.Along(start, path, scope => Expression.Block(
-                Expression.Assign(row, Expression.Call(rows, "Add", null, entity)),
-                Fill(scope, columns)));
+            Expression address = Expression.Call(rows, portion.HasRowAlready ? "get_Item" : "Add", null, entity);
+            return Walk.Along(
+                start, portion.Path,
+                scope => Expression.Block(Expression.Assign(row, address), Fill(scope, portion.Columns)));
         }
 
         private Expression Fill(Scope scope, IEnumerable<Column> columns)

@@ -12,20 +12,17 @@ namespace HeatBridge
         private const int WaryPictures = 50;
 
         private readonly Patience patience;
-        private readonly Table[] tables;
+        private readonly Portion[] portions;
         private readonly Copier[] guarded;
         private readonly QuickCopier quick;
         private long waryUntil;
 
-        /// <summary>`paths` lead from an entity to the rows of each table.</summary>
-        public TableSet(Binder binder, Patience patience, Type entityType, Dictionary<Table, string[]> paths)
+        public TableSet(Binder binder, Patience patience, Type entityType, IEnumerable<Portion> toCopy)
         {
             this.patience = patience;
-            tables = paths.Keys.ToArray();
-            guarded = tables
-                .Select(one => new RowCompiler(binder, patience).Compile(one.Name, one.Columns, entityType, paths[one]))
-                .ToArray();
-            quick = new RowCompiler(binder, null).CompileQuick(entityType, paths);
+            portions = toCopy.ToArray();
+            guarded = portions.Select(one => new RowCompiler(binder, patience).Compile(entityType, one)).ToArray();
+            quick = new RowCompiler(binder, null).CompileQuick(entityType, portions);
         }
 
         /// <summary>Gives the bits of the tables that could not be read.</summary>
@@ -41,12 +38,16 @@ namespace HeatBridge
                 catch (Exception)
                 {
                     waryUntil = patience.PictureNumber + WaryPictures;
-                    foreach (Table table in tables) TakeBack(picture[table.Number], number);
+                    foreach (Portion portion in portions)
+                        if (!portion.HasRowAlready) TakeBack(picture[portion.Table.Number], number);
                 }
             }
             int unread = 0;
-            for (int at = 0; at < tables.Length; at++)
-                if (!guarded[at](entity, picture[tables[at].Number], number)) unread |= tables[at].UnreadBit;
+            for (int at = 0; at < portions.Length; at++)
+            {
+                Table table = portions[at].Table;
+                if (!guarded[at](entity, picture[table.Number], number)) unread |= table.UnreadBit;
+            }
             return unread;
         }
 

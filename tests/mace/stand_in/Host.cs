@@ -87,12 +87,24 @@ namespace StandIn
                 case "shoot": Script.Shoot(current, int.Parse(words[1])); break;
                 case "signal": Script.Signal(current); break;
                 case "break": Script.BreakAirData(current); break;
+                case "refit": return Refit();
+                case "dawdle": Entity.SlowGetterMicroseconds = int.Parse(words[1]); break;
                 case "freeze": isFrozen = !isFrozen; break;
                 case "sleep": Thread.Sleep(int.Parse(words[1])); break;
                 case "time": return TimeFrames(int.Parse(words[1]));
                 default: throw new ArgumentException(words[0]);
             }
             return "done";
+        }
+
+        /// <summary>Changes the crowd between two frames, and gives the mission's seconds at the first.</summary>
+        private string Refit()
+        {
+            lock (World)
+            {
+                Script.Refit(current);
+                return current.Seconds.ToString(CultureInfo.InvariantCulture);
+            }
         }
 
         /// <summary>The milliseconds that the plug-in takes of each of so many frames with a picture.</summary>
@@ -106,18 +118,20 @@ namespace StandIn
 
         private void RunFrames()
         {
-            for (Stopwatch frame = Stopwatch.StartNew(); ; frame.Restart())
+            Stopwatch clock = Stopwatch.StartNew();
+            for (long dueMs = 0; ; Thread.Sleep((int)Math.Max(1, dueMs - clock.ElapsedMilliseconds)))
             {
+                // Frames keep to a schedule, but one that is over a frame late is not made up for.
+                dueMs = Math.Max(dueMs, clock.ElapsedMilliseconds - FrameMs) + FrameMs;
                 lock (World)
                     if (current.State == StateEnum.Running && !isFrozen) RunFrame(current);
-                Thread.Sleep(Math.Max(1, FrameMs - (int)frame.ElapsedMilliseconds));
             }
         }
 
         private void RunFrame(Mission mission)
         {
             mission.Seconds += FrameMs / 1000.0;
-            foreach (var pair in mission.PhysicalEntities) ((Entity)pair.Value).Place.Longitude_degrees += 1e-5;
+            foreach (var pair in mission.PhysicalEntities) ((Entity)pair.Value).Move(mission.Seconds);
             int reads = Entity.ReadCount;
             Stopwatch plugIn = Stopwatch.StartNew();
             mission.CompleteFrame();

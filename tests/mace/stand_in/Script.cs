@@ -56,6 +56,25 @@ namespace StandIn
             return mission;
         }
 
+        /// <summary>
+        /// In a crowd: some leave singly and 100 in a row, 100 arrive, and the rest get names, lights and
+        /// transponder codes of their own. The first locks on the second.
+        /// </summary>
+        public static void Refit(Mission mission)
+        {
+            ulong count = (ulong)mission.PhysicalEntities.Count;
+            for (ulong id = 1; id <= count; id++)
+            {
+                Entity entity = mission[id];
+                if (id % 50 == 0 || (id > 3000 && id <= 3100)) mission.PhysicalEntities.Remove(id);
+                entity.Name = "Refitted " + id;
+                entity.Lamps.IsOn = id % 2 == 0;
+                if (entity.Iff != null) entity.Iff.Squawk = (int)id;
+            }
+            for (ulong id = count + 1; id <= count + 100; id++) Vehicle(mission, id, "Refitted " + id);
+            mission[1].TargetAssigned = mission[2];
+        }
+
         public static void Play(Host host)
         {
             Mission mission = Range("first.mis");

@@ -1,6 +1,7 @@
 // The stand-in's mission and entities. Every name in this namespace is made up, and says nothing about MACE.
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using BSI.MACE;
 using BSI.MACE.Equipment;
 using BSI.SignalGenerator;
@@ -118,6 +119,9 @@ namespace StandIn
         [ThreadStatic]
         public static int ReadCount;
 
+        /// <summary>How long it takes to give the position, and the radars.</summary>
+        public static volatile int SlowGetterMicroseconds;
+
         public readonly Point Place = new Point { Latitude_degrees = 37, Longitude_degrees = -116 };
         public bool HasNoPosition, HasBrokenDevices;
         public Lift Lift;
@@ -152,7 +156,11 @@ namespace StandIn
 
         public IGeoPoint Position
         {
-            get { return HasNoPosition ? null : Place; }
+            get
+            {
+                if (SlowGetterMicroseconds > 0) Dawdle();
+                return HasNoPosition ? null : Place;
+            }
         }
 
         public double GroundSpeed_mps
@@ -167,7 +175,27 @@ namespace StandIn
 
         public List<Device> Devices
         {
-            get { if (HasBrokenDevices) throw new InvalidOperationException("the list is busy"); return Fitted; }
+            get
+            {
+                if (SlowGetterMicroseconds > 0) Dawdle();
+                if (HasBrokenDevices) throw new InvalidOperationException("the list is busy");
+                return Fitted;
+            }
+        }
+
+        /// <summary>Its place, turn and height over the ground each tell which frame they are from.</summary>
+        public void Move(double seconds)
+        {
+            Place.Longitude_degrees = -116 + seconds / 2000;
+            Place.AltitudeAGL_meters = Rates.Z = seconds;
+        }
+
+        private static void Dawdle()
+        {
+            long end = Stopwatch.GetTimestamp() + SlowGetterMicroseconds * Stopwatch.Frequency / 1000000;
+            while (Stopwatch.GetTimestamp() < end)
+            {
+            }
         }
     }
 
