@@ -57,7 +57,7 @@ namespace HeatBridge
         public static Type TypeAt(Type start, string[] steps)
         {
             Type found = null;
-            Walk.Along(Expression.Parameter(start), steps, scope =>
+            PathCompiler.Along(Expression.Parameter(start), steps, scope =>
             {
                 found = scope.Value.Type;
                 return Expression.Empty();
@@ -76,14 +76,14 @@ namespace HeatBridge
         /// <summary>The steps of a path to many things. A last `[]` may be left out.</summary>
         public static string[] StepsToMany(Type start, string[] steps)
         {
-            return Walk.IsList(TypeAt(start, steps)) ? steps.Concat(new[] { Members.Each }).ToArray() : steps;
+            return PathCompiler.IsList(TypeAt(start, steps)) ? steps.Concat(new[] { Members.Each }).ToArray() : steps;
         }
 
         public static Func<object, object> Getter(Type start, string[] steps)
         {
             ParameterExpression source = Expression.Parameter(typeof(object));
             ParameterExpression found = Expression.Variable(typeof(object));
-            Expression walk = Walk.Along(Expression.Convert(source, start), StepsToOne(steps), scope =>
+            Expression walk = PathCompiler.Along(Expression.Convert(source, start), StepsToOne(steps), scope =>
                 Expression.Assign(found, Expression.Convert(scope.Value, typeof(object))));
             return Expression.Lambda<Func<object, object>>(Expression.Block(new[] { found }, walk, found), source)
                 .Compile();
@@ -94,7 +94,7 @@ namespace HeatBridge
         {
             ParameterExpression source = Expression.Parameter(typeof(object));
             ParameterExpression visit = Expression.Parameter(typeof(Action<object>));
-            Expression walk = Walk.Along(Expression.Convert(source, start), steps, scope =>
+            Expression walk = PathCompiler.Along(Expression.Convert(source, start), steps, scope =>
                 Expression.Invoke(visit, Expression.Convert(scope.Value, typeof(object))));
             return Expression.Lambda<Action<object, Action<object>>>(walk, source, visit).Compile();
         }

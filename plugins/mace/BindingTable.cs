@@ -14,6 +14,7 @@ namespace HeatBridge
         }
     }
 
+    /// <summary>One line of the binding table.</summary>
     internal sealed class Binding
     {
         public string Member, Unit, Names;

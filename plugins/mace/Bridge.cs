@@ -29,10 +29,10 @@ namespace HeatBridge
         private readonly Thread thread;
         private Layout layout;
         private Outbox outbox;
-        private Link link;
-        private Camera camera;
+        private Connection connection;
+        private PictureCopier copier;
         private MissionReader missions;
-        private Shutter shutter;
+        private PictureScheduler scheduler;
 
         public Bridge(object host, Type hostType, string folder)
         {
@@ -65,22 +65,23 @@ namespace HeatBridge
                 Bind(binder, hostType);
                 Save(folder, ReportFile, () => Listings.Report(binder));
                 Uri recorder = ReadAddress(folder);
-                link = new Link(recorder, layout, binder, outbox, () => Safely(Observe));
-                shutter = new Shutter(host, layout, missions, camera, link, outbox, notices, hasUnfinished);
-                shutter.HasFrameEvent = binder.Bound.ContainsKey("on_frame");
+                connection = new Connection(recorder, layout, binder, outbox, () => Safely(Observe));
+                scheduler =
+                    new PictureScheduler(host, layout, missions, copier, connection, outbox, notices, hasUnfinished);
+                scheduler.HasFrameEvent = binder.Bound.ContainsKey("on_frame");
                 Safely(Watch);
-                Thread sending = StartThread(link.Run);
+                Thread sending = StartThread(connection.Run);
                 Thread listing = StartThread(() => Save(folder, ApiFile, () => Listings.Api(hostType)));
                 WaitHandle[] signals = { stopping, hasUnfinished };
                 for (int woken; (woken = WaitHandle.WaitAny(signals, WatchMs)) != 0;)
                 {
-                    if (woken == 1) Safely(shutter.Finish);
+                    if (woken == 1) Safely(scheduler.Finish);
                     Safely(Watch);
                 }
                 foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(null));
-                link.Stop();
+                connection.Stop();
                 sending.Join();
-                long lostCount = link.HasSaidGoodbye ? 0 : outbox.TakeUndeliveredCount();
+                long lostCount = connection.HasSaidGoodbye ? 0 : outbox.TakeUndeliveredCount();
                 string[] lost = { "LOST     " + lostCount + " events: MACE closed with no recorder connected" };
                 if (lostCount > 0) Save(folder, ReportFile, () => lost.Concat(Listings.Report(binder)));
                 listing.Join();
@@ -134,8 +135,8 @@ namespace HeatBridge
                 "mission", binding => missions = new MissionReader(layout["mission"], binder, hostType, binding));
             if (missions != null)
             {
-                camera = new Camera(layout, binder, missions.Type);
-                Subscribe(binder, "on_frame", subscription => argument => shutter.OnFrame());
+                copier = new PictureCopier(layout, binder, missions.Type);
+                Subscribe(binder, "on_frame", subscription => argument => scheduler.OnFrame());
                 Subscribe(binder, "on_state_change", subscription => argument => Observe());
                 Subscribe(binder, "on_arrival", subscription => OnArrival);
                 foreach (Table table in layout.Tables.Where(table => table.Shape == "callback"))
@@ -198,7 +199,7 @@ namespace HeatBridge
 
         private void OnArrival(object change)
         {
-            if (link.IsWatched) camera.NoteArrivals(change as NotifyCollectionChangedEventArgs);
+            if (connection.IsWatched) copier.NoteArrivals(change as NotifyCollectionChangedEventArgs);
         }
 
         /// <summary>
@@ -210,8 +211,8 @@ namespace HeatBridge
             object mission = missions.Find(host);
             foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(mission));
             Observe();
-            if (!missions.IsRunning && !missions.IsPaused) camera.ForgetArrivals();
-            shutter.TakeIfNoFrameWill();
+            if (!missions.IsRunning && !missions.IsPaused) copier.ForgetArrivals();
+            scheduler.TakeIfNoFrameWill();
         }
     }
 }

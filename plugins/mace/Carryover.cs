@@ -24,7 +24,7 @@ namespace HeatBridge
 
         /// <summary>The tables that are carried over, and the columns of the entity's own row.</summary>
         public readonly Table[] Tables;
-        public readonly Column[] Columns;
+        public readonly ColumnLayout[] Columns;
 
         private readonly ByteRange[] cells;
         private readonly int entitiesNumber, keyOffset, unreadOffset;
@@ -42,7 +42,7 @@ namespace HeatBridge
             keyOffset = own["key"].Offset;
             unreadOffset = own["unread"].Offset;
             var ranges = new List<ByteRange>();
-            foreach (Column column in Columns)
+            foreach (ColumnLayout column in Columns)
             {
                 if (ranges.Count == 0 || ranges.Last().Start + ranges.Last().Length != column.Offset)
                     ranges.Add(new ByteRange { Start = column.Offset });

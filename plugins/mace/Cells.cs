@@ -12,7 +12,8 @@ namespace HeatBridge
     /// </summary>
     internal static unsafe class Cells
     {
-        public static Expression Store(Column column, string names, Expression cell, Expression value, Notices notices)
+        public static Expression Store(
+            ColumnLayout column, string names, Expression cell, Expression value, Notices notices)
         {
             Type type = value.Type;
             bool isText = type == typeof(string), isInteger = IsInteger(type), isFlag = type == typeof(bool);
@@ -65,7 +66,7 @@ namespace HeatBridge
                                                                       : null;
         }
 
-        private static Expression StoreText(Column column, Expression cell, Expression value, Notices notices)
+        private static Expression StoreText(ColumnLayout column, Expression cell, Expression value, Notices notices)
         {
             if (value.Type.IsEnum)
                 value = Expression.Call(
@@ -125,7 +126,7 @@ namespace HeatBridge
             *(byte*)cell = (byte)code;
         }
 
-        /// <summary>`codes` is a Choices' SmallCodes.</summary>
+        /// <summary>Stores the code of a value that has been seen before. `codes` is a Choices' SmallCodes.</summary>
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static bool TryStoreCode(long cell, long codes, long value)
         {
@@ -182,7 +183,7 @@ namespace HeatBridge
             return Convert.ToString(value, CultureInfo.InvariantCulture) ?? "";
         }
 
-        /// <summary>Enum.ToString is too slow to call for every entity.</summary>
+        /// <summary>The names of an enum's values, kept because Enum.ToString is too slow for every entity.</summary>
         private sealed class EnumNames
         {
             private readonly string[] smallValues = new string[256];

@@ -19,14 +19,14 @@ namespace HeatBridge
         /// <summary>The address of 256 shorts: the cell for each small value that has been seen, else NoCode.</summary>
         public readonly long SmallCodes = (long)Marshal.AllocHGlobal(256 * sizeof(short));
 
-        private readonly Column column;
+        private readonly ColumnLayout column;
         private readonly Type type;
         private readonly Notices notices;
         private readonly List<KeyValuePair<Regex, byte>> entries = new List<KeyValuePair<Regex, byte>>();
         private readonly ConcurrentDictionary<object, int> otherValues = new ConcurrentDictionary<object, int>();
         private readonly int otherwise = NoCode;
 
-        public Choices(Column column, string names, Type type, Notices notices)
+        public Choices(ColumnLayout column, string names, Type type, Notices notices)
         {
             this.column = column;
             this.type = type;
@@ -101,7 +101,8 @@ namespace HeatBridge
         }
 
         /// <summary>
-        /// With a misspelt name, `*` would give a confident wrong answer, or a mission would never be seen to run.
+        /// Refuses names that match nothing in MACE's enum. With a misspelt name, `*` would give a confident wrong
+        /// answer, or a mission would never be seen to run.
         /// </summary>
         private void CheckAgainstEnum()
         {

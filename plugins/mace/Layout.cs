@@ -5,7 +5,8 @@ using System.Linq;
 
 namespace HeatBridge
 {
-    internal sealed class Column
+    /// <summary>Where one value lies in a row, and what kind of value it is.</summary>
+    internal sealed class ColumnLayout
     {
         public string Field, Name, Type, Kind;
         public int Offset;
@@ -18,6 +19,7 @@ namespace HeatBridge
         }
     }
 
+    /// <summary>One kind of packed row, such as an emitter's.</summary>
     internal sealed class Table
     {
         public int Number, UnreadBit;
@@ -26,9 +28,9 @@ namespace HeatBridge
         /// <summary>A row in which nothing is known.</summary>
         public byte[] Blank;
 
-        public readonly List<Column> Columns = new List<Column>();
+        public readonly List<ColumnLayout> Columns = new List<ColumnLayout>();
 
-        public Column this[string name]
+        public ColumnLayout this[string name]
         {
             get { return Columns.First(column => column.Name == name); }
         }
@@ -71,9 +73,9 @@ namespace HeatBridge
             };
         }
 
-        private Column ReadColumn(string[] words)
+        private ColumnLayout ReadColumn(string[] words)
         {
-            return new Column
+            return new ColumnLayout
             {
                 Field = Tables.Last().Name + "." + words[1],
                 Name = words[1],

@@ -5,6 +5,7 @@ using System.Threading;
 
 namespace HeatBridge
 {
+    /// <summary>A counter that the recording is told of. Any thread may add to it.</summary>
     internal sealed class Tally
     {
         public string Kind, What;

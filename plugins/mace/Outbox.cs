@@ -51,13 +51,13 @@ namespace HeatBridge
             get { return Interlocked.Read(ref statusCount); }
         }
 
-        /// <summary>Those that are not acknowledged, and those beyond the queue that no recorder was told of.</summary>
+        /// <summary>How many events no recorder has acknowledged or been told of as lost.</summary>
         public long TakeUndeliveredCount()
         {
             lock (gate) return callbackCount + dropped.Take();
         }
 
-        /// <summary>Tallies can wait, and must leave room for changes of state.</summary>
+        /// <summary>Whether a notice may be queued. Notices can wait, and leave room for changes of state.</summary>
         public bool HasRoomForNotices
         {
             get
@@ -142,7 +142,7 @@ namespace HeatBridge
         }
 
         /// <summary>
-        /// A new connection gets all that is unacknowledged, after the status under which that happened.
+        /// Queues again, for a new connection, all that is unacknowledged and the status that came before it.
         /// </summary>
         public void Rewind()
         {

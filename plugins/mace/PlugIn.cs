@@ -10,7 +10,8 @@ using BSI.MACE.PlugInNS;
 namespace HeatBridge
 {
     /// <summary>
-    /// The only code that is compiled against MACE. All else is found at start-up, by the binding table.
+    /// The class that MACE loads, and the only one that is compiled against MACE. All else is found at start-up, by
+    /// the binding table.
     /// </summary>
     public sealed class PlugIn : IMACEPlugIn
     {

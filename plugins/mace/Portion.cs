@@ -7,7 +7,7 @@ namespace HeatBridge
     {
         public readonly Table Table;
         public readonly string[] Path;
-        public IEnumerable<Column> Columns;
+        public IEnumerable<ColumnLayout> Columns;
 
         /// <summary>Another portion has added the entity's row, and this one only fills cells of it.</summary>
         public bool HasRowAlready;

@@ -18,7 +18,7 @@ namespace HeatBridge
     internal sealed class RowCompiler
     {
         private readonly Binder binder;
-        private readonly Patience patience;
+        private readonly PictureCounter pictures;
         private readonly StrongBox<bool> hasThrown = new StrongBox<bool>();
         private readonly ParameterExpression source = Expression.Parameter(typeof(object));
         private readonly ParameterExpression rows = Expression.Parameter(typeof(RowBuffer));
@@ -28,16 +28,17 @@ namespace HeatBridge
         private readonly ParameterExpression isWary = Expression.Variable(typeof(bool));
         private bool isGuarded = true;
 
-        public RowCompiler(Binder binder, Patience patience)
+        public RowCompiler(Binder binder, PictureCounter pictures)
         {
             this.binder = binder;
-            this.patience = patience;
+            this.pictures = pictures;
         }
 
         /// <summary>Code that copies a portion from a source of `sourceType`, with a guard round each getter.</summary>
         public Copier Compile(Type sourceType, Portion portion)
         {
-            Expression copy = Walk.IfPresent(Expression.Convert(source, sourceType), start => Rows(start, portion));
+            Expression copy =
+                PathCompiler.IfPresent(Expression.Convert(source, sourceType), start => Rows(start, portion));
             Expression body = Expression.Block(
                 new[] { row, isComplete, isWary },
                 Expression.Assign(isComplete, Expression.Constant(true)),
@@ -52,7 +53,7 @@ namespace HeatBridge
         {
             isGuarded = false;
             ParameterExpression picture = Expression.Parameter(typeof(RowBuffer[]));
-            Expression copy = Walk.IfPresent(Expression.Convert(source, entityType), start => Sequence(
+            Expression copy = PathCompiler.IfPresent(Expression.Convert(source, entityType), start => Sequence(
                 portions.Select(one => Expression.Block(
                     Expression.Assign(rows, Expression.ArrayIndex(picture, Expression.Constant(one.Table.Number))),
                     Rows(start, one)))));
@@ -63,15 +64,15 @@ namespace HeatBridge
         private Expression Rows(Expression start, Portion portion)
         {
             Expression address = Expression.Call(rows, portion.HasRowAlready ? "get_Item" : "Add", null, entity);
-            return Walk.Along(
+            return PathCompiler.Along(
                 start, portion.Path,
                 scope => Expression.Block(Expression.Assign(row, address), Fill(scope, portion.Columns)));
         }
 
-        private Expression Fill(Scope scope, IEnumerable<Column> columns)
+        private Expression Fill(Scope scope, IEnumerable<ColumnLayout> columns)
         {
             var leaves = new List<Leaf>();
-            foreach (Column column in columns.Where(column => column.Kind != "own"))
+            foreach (ColumnLayout column in columns.Where(column => column.Kind != "own"))
             {
                 binder.Bind(column.Field, binding =>
                 {
@@ -84,7 +85,7 @@ namespace HeatBridge
             return Sequence(leaves.GroupBy(leaf => leaf.Start).Select(group => Branch(group.Key, group.ToArray(), 0)));
         }
 
-        private static Leaf Locate(Scope scope, Column column, Binding binding)
+        private static Leaf Locate(Scope scope, ColumnLayout column, Binding binding)
         {
             var leaf = new Leaf { Column = column, Names = binding.Names, Steps = new string[0] };
             if (binding.Member.StartsWith("const:", StringComparison.OrdinalIgnoreCase))
@@ -98,15 +99,15 @@ namespace HeatBridge
             for (; steps.FirstOrDefault() == "^"; steps = steps.Skip(1).ToArray())
                 if ((scope = scope.Outer) == null)
                     throw new BindingException("there is nothing further out for ^ to name");
-            bool isPlace = steps.FirstOrDefault() == "#";
-            if (isPlace && scope.Place == null)
+            bool isOrdinal = steps.FirstOrDefault() == "#";
+            if (isOrdinal && scope.Ordinal == null)
                 throw new BindingException("# is a place in a list, and this is in none");
-            leaf.Start = isPlace ? scope.Place : scope.Value;
-            leaf.Steps = steps.Skip(isPlace ? 1 : 0).ToArray();
+            leaf.Start = isOrdinal ? scope.Ordinal : scope.Value;
+            leaf.Steps = steps.Skip(isOrdinal ? 1 : 0).ToArray();
             return leaf;
         }
 
-        /// <summary>Paths that start alike share their getters: Position is asked for once, not three times.</summary>
+        /// <summary>Reads paths that start alike with shared getters, so that Position is asked for once.</summary>
         private Expression Branch(Expression owner, Leaf[] leaves, int depth)
         {
             var steps = new List<Expression>();
@@ -119,7 +120,7 @@ namespace HeatBridge
             {
                 Leaf[] onward = group.ToArray();
                 Expression member = Members.Follow(owner, group.Key);
-                Expression read = Walk.IfPresent(member, value => Branch(value, onward, depth + 1));
+                Expression read = PathCompiler.IfPresent(member, value => Branch(value, onward, depth + 1));
                 string fields = string.Join(", ", onward.Select(leaf => leaf.Column.Field));
                 steps.Add(Guarded(fields, onward.Any(leaf => leaf.Column.DecidesEvents), read));
             }
@@ -129,7 +130,7 @@ namespace HeatBridge
         private Expression Guarded(string fields, bool decidesEvents, Expression body)
         {
             if (!isGuarded) return body;
-            Expression guard = Expression.Constant(new Guard(fields, binder.Notices, patience));
+            Expression guard = Expression.Constant(new GetterGuard(fields, binder.Notices, pictures));
             Expression miss = Expression.Empty();
             if (decidesEvents) miss = Expression.Assign(isComplete, Expression.Constant(false));
             ParameterExpression error = Expression.Variable(typeof(Exception));
@@ -151,7 +152,7 @@ namespace HeatBridge
 
         private sealed class Leaf
         {
-            public Column Column;
+            public ColumnLayout Column;
             public string Names;
             public Expression Start;
             public string[] Steps;

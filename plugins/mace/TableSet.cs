@@ -11,24 +11,24 @@ namespace HeatBridge
     {
         private const int WaryPictures = 50;
 
-        private readonly Patience patience;
+        private readonly PictureCounter pictures;
         private readonly Portion[] portions;
         private readonly Copier[] guarded;
         private readonly QuickCopier quick;
         private long waryUntil;
 
-        public TableSet(Binder binder, Patience patience, Type entityType, IEnumerable<Portion> toCopy)
+        public TableSet(Binder binder, PictureCounter pictures, Type entityType, IEnumerable<Portion> toCopy)
         {
-            this.patience = patience;
+            this.pictures = pictures;
             portions = toCopy.ToArray();
-            guarded = portions.Select(one => new RowCompiler(binder, patience).Compile(entityType, one)).ToArray();
+            guarded = portions.Select(one => new RowCompiler(binder, pictures).Compile(entityType, one)).ToArray();
             quick = new RowCompiler(binder, null).CompileQuick(entityType, portions);
         }
 
         /// <summary>Gives the bits of the tables that could not be read.</summary>
         public int Copy(object entity, RowBuffer[] picture, int number)
         {
-            if (patience.PictureNumber >= waryUntil)
+            if (pictures.Count >= waryUntil)
             {
                 try
                 {
@@ -37,7 +37,7 @@ namespace HeatBridge
                 }
                 catch (Exception)
                 {
-                    waryUntil = patience.PictureNumber + WaryPictures;
+                    waryUntil = pictures.Count + WaryPictures;
                     foreach (Portion portion in portions)
                         if (!portion.HasRowAlready) TakeBack(picture[portion.Table.Number], number);
                 }

@@ -40,7 +40,7 @@ namespace HeatBridge
             return Object("kind", Quote(kind), "text", Quote(text), "count", count);
         }
 
-        /// <summary>With no items, this is a heartbeat.</summary>
+        /// <summary>Writes the items in order, or a heartbeat if there are none.</summary>
         public void Write(Item[] items)
         {
             if (items.Length == 0) WriteHeader(Heartbeat, 0, 0);

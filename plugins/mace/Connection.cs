@@ -11,7 +11,7 @@ namespace HeatBridge
     /// <summary>
     /// The connection to the recorder, which is made again whenever it is lost. It has threads of its own.
     /// </summary>
-    internal sealed class Link
+    internal sealed class Connection
     {
         private const int RetryMs = 250, HeartbeatMs = 250, AnswerMs = 5000, StalledSendMs = 30000, FarewellMs = 1000;
 
@@ -27,7 +27,7 @@ namespace HeatBridge
         private readonly ManualResetEvent stopping = new ManualResetEvent(false);
         private volatile Demand demand;
 
-        public Link(Uri recorder, Layout layout, Binder binder, Outbox outbox, Action observeMission)
+        public Connection(Uri recorder, Layout layout, Binder binder, Outbox outbox, Action observeMission)
         {
             this.recorder = recorder;
             this.layout = layout;
@@ -72,7 +72,7 @@ namespace HeatBridge
             return true;
         }
 
-        /// <summary>The picture could not be taken, so it is still due.</summary>
+        /// <summary>Undoes TakeDemand, for a picture that could not be taken and so is still due.</summary>
         public void ReturnDemand()
         {
             Demand now = demand;

@@ -7,7 +7,7 @@ namespace HeatBridge
     /// <summary>
     /// Decides when a picture is taken and on which thread, and counts those that may mix two of MACE's frames.
     /// </summary>
-    internal sealed class Shutter
+    internal sealed class PictureScheduler
     {
         /// <summary>After this long in a frame, a small mission's equipment too is left for later.</summary>
         private const long FrameShareNs = 3500000;
@@ -21,8 +21,8 @@ namespace HeatBridge
         private readonly object host;
         private readonly Layout layout;
         private readonly MissionReader missions;
-        private readonly Camera camera;
-        private readonly Link link;
+        private readonly PictureCopier copier;
+        private readonly Connection connection;
         private readonly Outbox outbox;
         private readonly AutoResetEvent hasUnfinished;
         private readonly Tally outsideFrames, overtaken;
@@ -32,15 +32,15 @@ namespace HeatBridge
         private int isTaking;
 
         /// <summary>When `hasUnfinished` is set, the bridge's thread must call Finish.</summary>
-        public Shutter(
-            object host, Layout layout, MissionReader missions, Camera camera, Link link, Outbox outbox,
-            Notices notices, AutoResetEvent hasUnfinished)
+        public PictureScheduler(
+            object host, Layout layout, MissionReader missions, PictureCopier copier, Connection connection,
+            Outbox outbox, Notices notices, AutoResetEvent hasUnfinished)
         {
             this.host = host;
             this.layout = layout;
             this.missions = missions;
-            this.camera = camera;
-            this.link = link;
+            this.copier = copier;
+            this.connection = connection;
             this.outbox = outbox;
             this.hasUnfinished = hasUnfinished;
             missionNumber = layout["mission"].Number;
@@ -63,22 +63,22 @@ namespace HeatBridge
             long longestWaitNs = Interlocked.Read(ref frameCount) > 0 ? NextFrameNs : HasFrameEvent ? FirstFrameNs : 0;
             if (!missions.IsRunning) Interlocked.Exchange(ref awaitingFrameSinceNs, nowNs);
             bool hasNoFrames = nowNs - Interlocked.Read(ref awaitingFrameSinceNs) >= longestWaitNs;
-            if (hasNoFrames || (link.IsPreviewed && !missions.IsRunning)) TakeIfDue(false);
+            if (hasNoFrames || (connection.IsPreviewed && !missions.IsRunning)) TakeIfDue(false);
         }
 
         /// <summary>Completes the picture that a frame has left unfinished.</summary>
         public void Finish()
         {
-            Work(() => camera.Continue(long.MaxValue));
+            Work(() => copier.Continue(long.MaxValue));
         }
 
         private void TakeIfDue(bool isInFrame)
         {
             // The recorder would discard it, and with it the entities that came and went just before the pause.
-            if (missions.IsPaused && !link.IsPreviewed) return;
+            if (missions.IsPaused && !connection.IsPreviewed) return;
             object mission = missions.Find(host);
             if (mission == null || Interlocked.Exchange(ref isTaking, 1) == 1) return;
-            if (link.TakeDemand()) Work(() => Begin(mission, isInFrame));
+            if (connection.TakeDemand()) Work(() => Begin(mission, isInFrame));
             else Interlocked.Exchange(ref isTaking, 0);
         }
 
@@ -87,17 +87,17 @@ namespace HeatBridge
         {
             long nowNs = Outbox.NowNs();
             pictureFrame = Interlocked.Read(ref frameCount);
-            // The newest spare is the picture before, from which the camera still carries values over.
-            if (link.SparePictures.Count < 2 || !link.SparePictures.TryDequeue(out picture))
+            // The newest spare is the picture before, from which the copier still carries values over.
+            if (connection.SparePictures.Count < 2 || !connection.SparePictures.TryDequeue(out picture))
                 picture = layout.Tables.Select(table => new RowBuffer(table)).ToArray();
             foreach (RowBuffer rows in picture) rows.Count = 0;
             missions.Observe(host, outbox);
             missions.Copy(mission, picture[missionNumber], 0);
-            camera.Begin(mission, picture, nowNs);
-            if (isInFrame) return camera.IsSmall && camera.Continue(nowNs + FrameShareNs);
+            copier.Begin(mission, picture, nowNs);
+            if (isInFrame) return copier.IsSmall && copier.Continue(nowNs + FrameShareNs);
             missions.Observe(host, outbox);
             if (missions.IsRunning) outsideFrames.Add();
-            return camera.Continue(long.MaxValue);
+            return copier.Continue(long.MaxValue);
         }
 
         /// <summary>Runs `copy`. If that completes the picture it is sent, and otherwise it is handed over.</summary>
@@ -117,7 +117,7 @@ namespace HeatBridge
             }
             catch (Exception)
             {
-                link.ReturnDemand();
+                connection.ReturnDemand();
                 Interlocked.Exchange(ref isTaking, 0);
                 throw;
             }

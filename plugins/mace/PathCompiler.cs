@@ -12,14 +12,14 @@ namespace HeatBridge
         public Expression Value;
 
         /// <summary>The place in the innermost list, from 1. Null outside any list.</summary>
-        public Expression Place;
+        public Expression Ordinal;
 
         /// <summary>What `^` names: the element of the next list out, or else the start of the path.</summary>
         public Scope Outer;
     }
 
     /// <summary>Builds the code that follows a path, passing over nulls and looping over lists.</summary>
-    internal static class Walk
+    internal static class PathCompiler
     {
         private const int LongestList = 1000000;
 
@@ -51,12 +51,12 @@ namespace HeatBridge
             Expression value, Scope element, string[] steps, int next, Func<Scope, Expression> body)
         {
             if (next == steps.Length)
-                return body(new Scope { Value = value, Place = element.Place, Outer = element.Outer ?? element });
+                return body(new Scope { Value = value, Ordinal = element.Ordinal, Outer = element.Outer ?? element });
             if (steps[next] != Members.Each)
                 return IfPresent(
                     Members.Follow(value, steps[next]), found => Along(found, element, steps, next + 1, body));
             return ForEach(value, (item, place) => IfPresent(item, found =>
-                Along(found, new Scope { Value = found, Place = place, Outer = element }, steps, next + 1, body)));
+                Along(found, new Scope { Value = found, Ordinal = place, Outer = element }, steps, next + 1, body)));
         }
 
         private static Expression ForEach(Expression list, Func<Expression, Expression, Expression> body)

@@ -12,7 +12,7 @@ namespace HeatBridge
     /// belongs within a MACE frame. Continue copies the equipment, and may run after the frame on another thread.
     /// One thread at a time may work on a picture.
     /// </summary>
-    internal sealed unsafe class Camera
+    internal sealed unsafe class PictureCopier
     {
         private const int MostEntities = 500000, MostArrivals = 100000, StepsBetweenClockReadings = 128;
         private const ulong Nobody = ulong.MaxValue;
@@ -21,7 +21,7 @@ namespace HeatBridge
         private const int SmallMission = 3000;
 
         private readonly Table entities, weather;
-        private readonly Patience patience = new Patience();
+        private readonly PictureCounter pictures = new PictureCounter();
         private readonly ConcurrentQueue<object> arrivals = new ConcurrentQueue<object>();
         private readonly List<object> pictured = new List<object>();
         private readonly RowBuffer keyRow;
@@ -36,7 +36,7 @@ namespace HeatBridge
         private RowBuffer[] picture;
         private IEnumerator<bool> steps;
 
-        public Camera(Layout layout, Binder binder, Type missionType)
+        public PictureCopier(Layout layout, Binder binder, Type missionType)
         {
             entities = layout["entities"];
             weather = layout["weather"];
@@ -49,7 +49,7 @@ namespace HeatBridge
             air = entities["domain"].Choices["AIR"];
             keyless = binder.Notices.Tally("loss", "entity rows that had no id");
             surplus = binder.Notices.Tally("loss", "entities beyond the plug-in's limit");
-            binder.Bind(weather.Name, binding => copyWeather = new RowCompiler(binder, patience).Compile(
+            binder.Bind(weather.Name, binding => copyWeather = new RowCompiler(binder, pictures).Compile(
                 missionType, new Portion(weather, Binder.StepsToOne(Members.Steps(binding.Member)))));
             binder.Bind(entities.Name, binding => BindEntities(layout, binder, missionType, binding));
         }
@@ -82,7 +82,7 @@ namespace HeatBridge
         public void Begin(object mission, RowBuffer[] into, long nowNs)
         {
             picture = into;
-            patience.PictureNumber++;
+            pictures.Count++;
             pictured.Clear();
             if (copyWeather != null) copyWeather(mission, picture[weather.Number], 0);
             // Counted first, so that an arrival that is not listed has surely left again.
@@ -131,10 +131,10 @@ namespace HeatBridge
             List<Portion> parts = BindParts(layout, binder, type);
             Portion[] flying = parts.Where(part => part.Table.Name == "flight").ToArray();
             Portion[] rare = parts.Where(part => carryover.Tables.Contains(part.Table)).ToArray();
-            motion = new TableSet(binder, patience, type, new[] { moving });
-            flight = new TableSet(binder, patience, type, flying);
-            equipment = new TableSet(binder, patience, type, parts.Except(flying).Except(rare));
-            rarelyChanging = new TableSet(binder, patience, type, new[] { naming }.Concat(rare));
+            motion = new TableSet(binder, pictures, type, new[] { moving });
+            flight = new TableSet(binder, pictures, type, flying);
+            equipment = new TableSet(binder, pictures, type, parts.Except(flying).Except(rare));
+            rarelyChanging = new TableSet(binder, pictures, type, new[] { naming }.Concat(rare));
             visitEntities = Binder.Visitor(missionType, toEach);
             entityType = type;
         }
