@@ -1,4 +1,7 @@
 //! The benchmarks' standard workload, encoded with prost's generated structs. Called through ctypes.
+//!
+//! It has what the engine has: the allocator, the code generation settings, cached ids and names, a gate on raw rows,
+//! and no allocation for an entity that has only moved.
 
 mod rows;
 
@@ -9,25 +12,36 @@ mod pb {
 
 use std::hash::Hasher;
 
-use bytemuck::{Pod, bytes_of};
+use bytemuck::{Pod, Zeroable, bytes_of};
 use prost::Message;
 use rustc_hash::FxHashMap;
 
 use pb::component::Data;
 use rows::{CombatState, Entity, Health, Iff, Motion, Position, Radio, Signature, UnitType};
 
-/// What is remembered of an entity: its id, and its last gated rows.
-#[derive(Default)]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The field number of `SimulationFrame.entities`.
+const ENTITIES_FIELD: u32 = 4;
+
+/// An entity's gated rows, packed.
+type GatedRows = (Health, UnitType, Signature, Iff, CombatState, Radio);
+
+/// What is remembered of an entity.
 struct Known {
+    row: Entity,
     id: u64,
-    rows: [Option<[u8; 32]>; 6],
+    name: String,
+    gated: GatedRows,
 }
 
-/// Keeps its frame's structs and its buffer from tick to tick.
-#[derive(Default)]
+/// Fills one struct in place for every entity and tick, so that it stays in the processor's cache.
 pub struct Encoder {
-    known: FxHashMap<u64, Known>,
-    frame: pb::SimulationFrame,
+    known: Vec<Known>,
+    places: FxHashMap<u64, usize>,
+    state: pb::EntityState,
+    sequence: u64,
     bytes: Vec<u8>,
 }
 
@@ -50,43 +64,75 @@ fn entity_id(key: u64) -> u64 {
 }
 
 #[inline]
-fn gate<R: Pod + Into<Data>>(row: &R, last: &mut Option<[u8; 32]>, components: &mut Vec<pb::Component>) {
-    if last.as_ref().is_none_or(|last| last[..size_of::<R>()] != *bytes_of(row)) {
-        last.insert([0; 32])[..size_of::<R>()].copy_from_slice(bytes_of(row));
+fn gate<R: Pod + Into<Data>>(row: &R, last: &mut R, is_new: bool, components: &mut Vec<pb::Component>) {
+    if is_new || bytes_of(last) != bytes_of(row) {
+        *last = *row;
         components.push(pb::Component { data: Some((*row).into()) });
     }
 }
 
 impl Encoder {
+    fn new() -> Self {
+        let moving = [Data::WorldPosition(Default::default()), Data::Dynamics(Default::default())];
+        let components = moving.map(|data| pb::Component { data: Some(data) }).into();
+        let state = pb::EntityState { entity: Some(pb::Entity { components, ..Default::default() }) };
+        Self { known: Vec::new(), places: FxHashMap::default(), state, sequence: 0, bytes: Vec::new() }
+    }
+
     fn tick(&mut self, tables: Tables, time_ns: i64, seconds: f64) {
-        self.frame.sequence += 1;
-        self.frame.simulation_time_seconds = Some(seconds);
-        self.frame.timestamp = Some(pb::Timestamp { unix_milliseconds: Some(time_ns / 1_000_000) });
-        self.frame.entities.resize_with(tables.0.len(), Default::default);
-        for (row, (state, &Entity { key, ref name, .. })) in self.frame.entities.iter_mut().zip(tables.0).enumerate() {
-            let first_sight = || Known { id: entity_id(key), ..Known::default() };
-            let known = self.known.entry(key).or_insert_with(first_sight);
-            let entity = state.entity.get_or_insert_default();
-            if entity.id != known.id || entity.name.as_bytes() != name {
-                (entity.id, entity.name) = (known.id, rows::text(name).unwrap_or_default());
-            }
-            let components = &mut entity.components;
-            components.clear();
-            components.push(pb::Component { data: Some(tables.1[row].into()) });
-            components.push(pb::Component { data: Some(tables.2[row].into()) });
-            gate(&tables.3[row], &mut known.rows[0], components);
-            gate(&tables.4[row], &mut known.rows[1], components);
-            gate(&tables.5[row], &mut known.rows[2], components);
-            gate(&tables.6[row], &mut known.rows[3], components);
-            gate(&tables.7[row], &mut known.rows[4], components);
-            gate(&tables.8[row], &mut known.rows[5], components);
-            if self.frame.sequence == 2 {
-                // First sight filled every list with all eight components.
-                components.shrink_to_fit();
+        self.sequence += 1;
+        self.bytes.clear();
+        let head = pb::SimulationFrame {
+            simulation_time_seconds: Some(seconds),
+            timestamp: Some(pb::Timestamp { unix_milliseconds: Some(time_ns / 1_000_000) }),
+            sequence: self.sequence,
+            ..Default::default()
+        };
+        head.encode_raw(&mut self.bytes);
+        for row in 0..tables.0.len() {
+            self.fill(&tables, row);
+            prost::encoding::message::encode(ENTITIES_FIELD, &self.state, &mut self.bytes);
+        }
+    }
+
+    /// Its place among the known, which is mostly its row.
+    fn place(&mut self, entity: &Entity, row: usize) -> usize {
+        let key = entity.key;
+        if self.known.get(row).is_some_and(|known| { known.row.key } == key) {
+            return row;
+        }
+        *self.places.entry(key).or_insert_with(|| {
+            let (name, gated) = (rows::text(&entity.name).unwrap_or_default(), Zeroable::zeroed());
+            self.known.push(Known { row: *entity, id: entity_id(key), name, gated });
+            self.known.len() - 1
+        })
+    }
+
+    fn fill(&mut self, tables: &Tables, row: usize) {
+        let (given, known_count) = (&tables.0[row], self.known.len());
+        let place = self.place(given, row);
+        let (known, is_new) = (&mut self.known[place], place == known_count);
+        if known.row.name != given.name {
+            (known.row, known.name) = (*given, rows::text(&given.name).unwrap_or_default());
+        }
+        let entity = self.state.entity.get_or_insert_default();
+        entity.id = known.id;
+        entity.name.clone_from(&known.name);
+        let components = &mut entity.components;
+        components.truncate(2);
+        for component in components.iter_mut() {
+            match &mut component.data {
+                Some(Data::WorldPosition(position)) => tables.1[row].fill(position),
+                Some(Data::Dynamics(dynamics)) => tables.2[row].fill(dynamics),
+                _ => unreachable!("the first two components are never replaced"),
             }
         }
-        self.bytes.clear();
-        self.frame.encode_raw(&mut self.bytes);
+        gate(&tables.3[row], &mut known.gated.0, is_new, components);
+        gate(&tables.4[row], &mut known.gated.1, is_new, components);
+        gate(&tables.5[row], &mut known.gated.2, is_new, components);
+        gate(&tables.6[row], &mut known.gated.3, is_new, components);
+        gate(&tables.7[row], &mut known.gated.4, is_new, components);
+        gate(&tables.8[row], &mut known.gated.5, is_new, components);
     }
 }
 
@@ -94,7 +140,7 @@ impl Encoder {
 #[allow(unsafe_code)]
 #[unsafe(no_mangle)]
 pub extern "C" fn encoder_new() -> &'static mut Encoder {
-    Box::leak(Box::default())
+    Box::leak(Box::new(Encoder::new()))
 }
 
 /// Encodes one tick, and gives the frame's address and size.

@@ -35,25 +35,20 @@ fn vector([x, y, z]: [f64; 3], scale: f64) -> Option<pb::Float3> {
     Some(pb::Float3 { x: Some((x * scale) as f32), y: Some((y * scale) as f32), z: Some((z * scale) as f32) })
 }
 
-impl From<Position> for Data {
-    fn from(Position { place, attitude }: Position) -> Self {
-        let [heading, pitch, roll] = attitude.map(|angle| Some(angle as f32));
-        let [latitude, longitude, altitude] = [place[0], place[1], place[2] * FOOT].map(Some);
-        let rest = pb::WorldPositionComponent::default();
-        Self::WorldPosition(pb::WorldPositionComponent { latitude, longitude, altitude, heading, pitch, roll, ..rest })
+impl Position {
+    pub fn fill(self, into: &mut pb::WorldPositionComponent) {
+        let Self { place, attitude } = self;
+        [into.latitude, into.longitude, into.altitude] = [place[0], place[1], place[2] * FOOT].map(Some);
+        [into.heading, into.pitch, into.roll] = attitude.map(|angle| Some(angle as f32));
     }
 }
 
-impl From<Motion> for Data {
-    fn from(Motion { velocity, acceleration, turn, speeds }: Motion) -> Self {
-        Self::Dynamics(pb::DynamicsComponent {
-            velocity: vector(velocity, FOOT),
-            acceleration: vector(acceleration, FOOT),
-            angular_velocity: vector(turn, 1.0),
-            ground_speed: Some((speeds[0] * KNOT) as f32),
-            true_airspeed: Some((speeds[1] * KNOT) as f32),
-            ..Default::default()
-        })
+impl Motion {
+    pub fn fill(self, into: &mut pb::DynamicsComponent) {
+        into.velocity = vector(self.velocity, FOOT);
+        into.acceleration = vector(self.acceleration, FOOT);
+        into.angular_velocity = vector(self.turn, 1.0);
+        [into.ground_speed, into.true_airspeed] = self.speeds.map(|knots| Some((knots * KNOT) as f32));
     }
 }
 
