@@ -3,12 +3,11 @@
 The names here, the messages in `heat_engine.schema` and the errors of `heat_engine.engine` are the public API.
 """
 
-from heat_engine.api import output, source
+from heat_engine.api import Recorder, output, source
 from heat_engine.capture import (
     Clock,
     Journal,
     MissionState,
-    Recorder,
     SessionInfo,
     SessionState,
     SessionSummary,
@@ -34,7 +33,6 @@ from heat_engine.engine import (
     entity_id,
 )
 from heat_engine.errors import HeatError, OutputError, RecordingError, SourceError, UsageError
-from heat_engine.file_format import Note
 from heat_engine.preflight import Preflight, check
 from heat_engine.recording import (
     Engagement,
@@ -51,12 +49,14 @@ from heat_engine.recording import (
     read_info,
     recover,
 )
+from heat_engine.recording.conversion import convert
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
 from heat_engine.sources.mace import MaceSource
 from heat_engine.sources.simconnect import SimConnectSource
 from heat_engine.sources.synthetic import SyntheticSource
 from heat_engine.stations import Merged, collect, merge
+from heat_engine.storage import MissingStretch, Note, NoteState
 from heat_engine.transports.kafka import forward
 
 __all__ = [
@@ -75,8 +75,10 @@ __all__ = [
     "Layout",
     "MaceSource",
     "Merged",
+    "MissingStretch",
     "MissionState",
     "Note",
+    "NoteState",
     "Occurrence",
     "Outcome",
     "OutputError",
@@ -108,6 +110,7 @@ __all__ = [
     "VirtualClock",
     "check",
     "collect",
+    "convert",
     "entity_id",
     "export",
     "forward",

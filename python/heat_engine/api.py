@@ -1,9 +1,11 @@
 """Sources and outputs by the names that the command line uses."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from os import PathLike, fspath
 
-from heat_engine.capture import Source, Transport
+from heat_engine import capture
+from heat_engine.capture import Clock, Source, Transport
+from heat_engine.engine import CoreName, Snapshot, TickTime
 from heat_engine.errors import UsageError
 from heat_engine.settings import Settings
 from heat_engine.sources.dis import DisSource
@@ -44,6 +46,28 @@ def output(address: str | PathLike[str], settings: Settings | None = None, *, ov
     if _scheme(fspath(address)):
         raise UsageError(f"cannot record to {address}: an output is a file, a folder or kafka://HOST:PORT/TOPIC")
     return McapFile(address, overwrite=overwrite)
+
+
+class Recorder(capture.Recorder):
+    """Records one source to some outputs, from mission to mission. An output may be given by its address.
+
+    `run` does the work on the thread that calls it. All else may be used from any thread at any time.
+    `on_sample` is called on that thread with each snapshot that the source gives.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        outputs: Sequence[Transport | str | PathLike[str]] | str | PathLike[str],
+        settings: Settings | None = None,
+        *,
+        core: CoreName = "rust",
+        clock: Clock | None = None,
+        on_sample: Callable[[Snapshot, TickTime], None] | None = None,
+    ) -> None:
+        listed = [outputs] if isinstance(outputs, str | PathLike) else outputs
+        transports = [output(each, settings) if isinstance(each, str | PathLike) else each for each in listed]
+        super().__init__(source, transports, settings, core=core, clock=clock, on_sample=on_sample)
 
 
 def _scheme(address: str) -> str:

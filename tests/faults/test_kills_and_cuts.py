@@ -10,7 +10,7 @@ from mcap.reader import make_reader
 
 import heat_engine
 from heat_engine import Recorder, RecordingError, Settings, output, read_info
-from heat_engine.recording.file import RecordingFile
+from heat_engine.storage import RecordingFile
 from tests.support import heat, read_stored, start_heat, wait_for_line
 from tests.support.scripted import Scripted, sets
 
@@ -66,7 +66,7 @@ def test_a_cut_at_any_offset_gives_all_whole_chunks_and_says_so(tmp_path, monkey
     """Every offset of a small file. The descriptors make it fifty times as long, so with them every 61st."""
     path = tmp_path / "small.mcap"
     if not has_descriptors:
-        monkeypatch.setattr("heat_engine.writing.descriptor_set", bytes)
+        monkeypatch.setattr("heat_engine.storage.writer.descriptor_set", bytes)
     Recorder(Scripted(), [output(path)]).run(duration_seconds=0.3)
     with path.open("rb") as file:
         reader = make_reader(file)
@@ -81,7 +81,7 @@ def test_a_cut_at_any_offset_gives_all_whole_chunks_and_says_so(tmp_path, monkey
                 assert size < chunk.chunk_start_offset
                 continue
             frames = [frame.data for frame in recording.messages() if not frame.is_keyframe]
-            assert recording.fault == "it is cut short"
+            assert recording.fault == (False, "it is cut short")
             assert frames == (whole if size >= chunk.chunk_start_offset + chunk.chunk_length else [])
 
 
@@ -96,7 +96,7 @@ def test_recovering_a_cut_file_gives_a_whole_indexed_one(tmp_path):
     assert 0 < len(stored.frames) == read_info(cut).frames < len(whole)
     assert stored.frame_bytes == whole[: len(stored.frames)]
     assert ("recovered", "from 'cut.mcap': it is cut short") in stored.notes
-    assert json.loads(heat("info", mended, "--json").stdout)["fault"] is None
+    assert json.loads(heat("info", mended, "--json", status=3).stdout)["fault"] is None
 
 
 @pytest.mark.parametrize("is_cut", [False, True])

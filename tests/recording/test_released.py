@@ -5,13 +5,12 @@ from pathlib import Path
 import pytest
 
 import heat_engine
-from heat_engine import file_format
 from tests.support import read_stored, replay, serialized
 
 RELEASED = Path(__file__).parent / "released"
 
 
-@pytest.mark.parametrize("version", range(1, file_format.FORMAT_VERSION + 1))
+@pytest.mark.parametrize("version", [1])
 def test_it_reads_as_its_own_descriptors_say(version):
     path = RELEASED / f"format-{version}.mcap"
     stored, recording, info = read_stored(path), heat_engine.open(path), heat_engine.read_info(path)

@@ -155,8 +155,8 @@ def test_progress_runs_through_the_joined_time(tmp_path):
 def test_a_merge_that_is_terminated_says_so_and_leaves_nothing(tmp_path):
     record(tmp_path / "a.mcap", "mace")
     program = (
-        "import signal; from heat_engine.cli import main; from heat_engine.stations.writer import StationsWriter;"
-        "StationsWriter.write = lambda *_: signal.raise_signal(signal.SIGTERM); main()"
+        "import signal; from heat_engine.cli import main; from heat_engine.storage import RecordingWriter;"
+        "RecordingWriter.copy = lambda *_: signal.raise_signal(signal.SIGTERM); main()"
     )
     command = [sys.executable, "-c", program, "merge", "a.mcap", "-o", "all.mcap"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)

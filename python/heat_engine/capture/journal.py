@@ -3,9 +3,11 @@
 import logging
 import threading
 from collections import Counter, deque
+from dataclasses import replace
 
 from heat_engine.capture.clock import Clock
-from heat_engine.file_format import Note
+from heat_engine.storage import Note
+from heat_engine.storage.notes import WARNING_NOTE, not_captured_note
 
 log = logging.getLogger("heat_engine")
 
@@ -14,13 +16,16 @@ _WAITING_NOTE_LIMIT = 10_000
 
 
 class Journal:
-    """Any thread may write to it at any time. What comes while no session is open goes into the next one."""
+    """Where a source or an output puts its notes, warnings and counts, for the user and for the recording.
+
+    Any thread may write to it at any time. What comes while no session is open goes into the next one.
+    """
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._lock = threading.Lock()
         self._notes: deque[Note] = deque(maxlen=_WAITING_NOTE_LIMIT)
-        self._facts: dict[str, str] = {}
+        self._facts: dict[str, Note] = {}
         self._warnings: set[str] = set()
         self._counts: Counter[str] = Counter()
         self._losses: Counter[str] = Counter()
@@ -29,18 +34,15 @@ class Journal:
 
     def note(self, kind: str, text: str, *, time_ns: int | None = None) -> None:
         """Stores something that happened, now or at `time_ns`."""
-        with self._lock:
-            if len(self._notes) == _WAITING_NOTE_LIMIT:
-                self._losses["notes beyond the buffer"] += 1
-            self._notes.append(Note(self._clock.now_ns() if time_ns is None else time_ns, kind, text))
+        self.store(Note(self._clock.now_ns() if time_ns is None else time_ns, kind, text))
 
     def describe(self, kind: str, text: str, *, time_ns: int | None = None) -> None:
         """Stores something that holds until it is described otherwise, in this session and each later one."""
-        with self._lock:
-            is_news = self._facts.get(kind) != text
-            self._facts[kind] = text
-        if is_news:
-            self.note(kind, text, time_ns=time_ns)
+        self.store_fact(Note(self._clock.now_ns() if time_ns is None else time_ns, kind, text))
+
+    def describe_not_captured(self, what: str) -> None:
+        """Says what the source cannot give, which the report then shows. It is empty if the source gives all."""
+        self.store_fact(not_captured_note(self._clock.now_ns(), what))
 
     def withdraw(self, kind: str) -> None:
         """What was described no longer holds, so later files do not repeat it."""
@@ -58,7 +60,7 @@ class Journal:
             self._warnings.add(text)
         if is_news:
             log.warning(text)
-            self.note("warning", text)
+            self.note(WARNING_NOTE, text)
 
     def raise_alarm(self, key: str, text: str) -> None:
         """Warns of a trouble that lasts, and keeps `text` on the console until `clear_alarm`.
@@ -70,7 +72,7 @@ class Journal:
             self._alarms[key] = text
         if is_news:
             log.warning(text)
-            self.note("warning", text)
+            self.note(WARNING_NOTE, text)
 
     def clear_alarm(self, key: str) -> None:
         with self._lock:
@@ -98,6 +100,19 @@ class Journal:
         if is_news:
             log.error("data is being lost: %s", what)
 
+    def store(self, note: Note) -> None:
+        with self._lock:
+            if len(self._notes) == _WAITING_NOTE_LIMIT:
+                self._losses["notes beyond the buffer"] += 1
+            self._notes.append(note)
+
+    def store_fact(self, note: Note) -> None:
+        with self._lock:
+            is_news = note.kind not in self._facts or self._facts[note.kind].text != note.text
+            self._facts[note.kind] = note
+        if is_news:
+            self.store(note)
+
     def alarms(self) -> list[str]:
         with self._lock:
             return list(self._alarms.values())
@@ -115,7 +130,8 @@ class Journal:
             self._notes.clear()
         return notes
 
-    def facts(self) -> dict[str, str]:
+    def facts(self) -> dict[str, Note]:
+        """What has been described and still holds, by kind."""
         with self._lock:
             return dict(self._facts)
 
@@ -123,9 +139,9 @@ class Journal:
         """Notes each standing fact for a session that has just opened."""
         with self._lock:
             waiting = {(note.kind, note.text) for note in self._notes}
-        for kind, text in self.facts().items():
-            if (kind, text) not in waiting:
-                self.note(kind, text)
+        for fact in self.facts().values():
+            if (fact.kind, fact.text) not in waiting:
+                self.store(replace(fact, time_ns=self._clock.now_ns()))
 
     def counters(self) -> tuple[dict[str, int], dict[str, int]]:
         """The counts and the losses of this session."""

@@ -20,6 +20,7 @@ from heat_engine.engine import CoreName, EngineError, Event, Snapshot, TickMode,
 from heat_engine.errors import HeatError
 from heat_engine.nanoseconds import NS_PER_MS, NS_PER_SECOND
 from heat_engine.settings import Settings
+from heat_engine.storage.notes import ERROR_NOTE, NoteState, session_note
 
 # However long the capture interval, a pause or a stop is noticed within this time.
 _POLL_INTERVAL_NS = 20 * NS_PER_MS
@@ -70,6 +71,9 @@ class Loop:
             finish_all(self._transports, self.journal)
         if self._last_session:
             self._last_session.measure_size()
+
+    def count_final_losses(self) -> None:
+        """For when the source has closed, and has nothing more to tell the journal."""
         if not any(session.entity_update_count or session.event_count for session in self.summary.sessions):
             for what, count in self.journal.passed_over().items():
                 self.journal.lose(what, count)
@@ -187,7 +191,7 @@ class Loop:
     def _enter(self, state: SessionState) -> None:
         self.state = state
         self._simulation_time = self._simulation_time.then(self._now_ns, is_running=state is SessionState.RUNNING)
-        self.journal.note("session", state.value, time_ns=self._now_ns)
+        self.journal.store(session_note(self._now_ns, NoteState[state.name]))
 
     def _set_simulation_time(self, seconds: float) -> None:
         self._simulation_time = self._simulation_time._replace(time_ns=self._now_ns, seconds=seconds)
@@ -233,7 +237,7 @@ class Loop:
     def _abort(self, error: BaseException) -> None:
         """Saves what can be saved without asking the source for another sample."""
         if self._session:
-            self.journal.note("error", f"{type(error).__name__}: {error}")
+            self.journal.note(ERROR_NOTE, f"{type(error).__name__}: {error}")
             with suppress(HeatError):
                 self._publish(Snapshot(), TickMode.FINAL)
             with suppress(HeatError):

@@ -2,6 +2,7 @@
 
 from heat_engine.capture.journal import Journal
 from heat_engine.nanoseconds import NS_PER_SECOND
+from heat_engine.storage.notes import OUTAGE_NOTE, Note, NoteState, outage_began_note
 
 
 class Outages:
@@ -21,7 +22,7 @@ class Outages:
         self._since_ns = since_ns
         self._count += 1
         self._journal.count("outages of the simulator")
-        self._journal.describe("outage", f"began: {reason}", time_ns=since_ns)
+        self._journal.store_fact(outage_began_note(since_ns, reason))
         # The number makes each warning a new one.
         self._journal.warn(f"outage {self._count}: {reason}")
 
@@ -30,6 +31,6 @@ class Outages:
             return
         text = f"ended after {(time_ns - self._since_ns) / NS_PER_SECOND:,.1f} s{outcome and ': '}{outcome}"
         self._since_ns = None
-        self._journal.withdraw("outage")
-        self._journal.note("outage", text, time_ns=time_ns)
+        self._journal.withdraw(OUTAGE_NOTE)
+        self._journal.store(Note(time_ns, OUTAGE_NOTE, text, NoteState.ENDED))
         self._journal.inform(f"outage {self._count} {text}")

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from heat_engine.capture.dropping import FrameDropper
 from heat_engine.capture.journal import Journal
 from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import Frame
@@ -18,12 +19,14 @@ class _Output:
     transport: Transport
     location: str = ""
     part: int = 1
-    has_gap: bool = False
-    """It has missed a frame, so it takes no more until it has had a keyframe."""
+    dropper: FrameDropper = field(default_factory=FrameDropper)
 
 
 class Outputs:
-    """The first output sets the pace. Any other that overflows drops frames, and resumes at a keyframe."""
+    """A session's transports, as one.
+
+    Ticks are shed for the first that `sets_pace`. Any other that is full drops frames, and resumes at a keyframe.
+    """
 
     def __init__(self, transports: Sequence[Transport], session: SessionInfo) -> None:
         self._journal = session.journal
@@ -63,7 +66,7 @@ class Outputs:
 
         def split(output: _Output) -> None:
             if location := output.transport.split_if_ready(time_ns):
-                output.location, output.part, output.has_gap = location, output.part + 1, False
+                output.location, output.part, output.dropper = location, output.part + 1, FrameDropper()
                 self.locations.append(location)
                 open_part(output.transport, output.part)
                 if self._is_real_time:
@@ -72,35 +75,34 @@ class Outputs:
         self._for_each(split)
 
     def make_room(self, keyframe: Callable[[], Frame], *, is_final: bool) -> bool:
-        """Readies the outputs for the next frame, and says whether the first has room for a whole one."""
+        """Readies the outputs for the next frame, and says whether the one that sets the pace has room for it."""
 
         def ready(output: _Output) -> None:
             while not self._is_real_time and output.transport.queued_bytes >= self._limit_bytes:
                 if self._is_overdue():
                     break
                 output.transport.wait_for_room(self._limit_bytes)
-            # The first output has its reserve to resume with. Another waits until it can take more than a frame or two.
-            resume_bytes = self._limit_bytes if output is self._working[0] else self._limit_bytes // 2
-            if output.has_gap and (is_final or output.transport.queued_bytes < resume_bytes):
+            # The pace setter has its reserve to resume with. Another waits until it can take more than a frame or two.
+            resume_bytes = self._limit_bytes if self._sets_pace(output) else self._limit_bytes // 2
+            if output.dropper.needs_keyframe and (is_final or output.transport.queued_bytes < resume_bytes):
                 output.transport.write(keyframe())
-                output.has_gap = False
+                output.dropper.note_taken(is_keyframe=True)
 
         self._for_each(ready)
-        return self.queued_bytes < self._limit_bytes
+        return self.queued_bytes < self._limit_bytes or not any(map(self._sets_pace, self._working))
 
     def write(self, frame: Frame, *, is_final: bool = False) -> None:
         """A final frame is queued whatever the limit, since no more follow."""
 
         def offer(output: _Output) -> None:
-            # The first output's reserve takes the little that shed ticks publish.
-            limit_bytes = self._limit_bytes * (2 if output is self._working[0] else 1)
+            # The pace setter's reserve takes the little that shed ticks publish.
+            limit_bytes = self._limit_bytes * (2 if self._sets_pace(output) else 1)
             is_full = self._is_real_time and not is_final and output.transport.queued_bytes >= limit_bytes
-            if not (is_full or output.has_gap):
+            if output.dropper.lets_through(frame.is_keyframe) and not is_full:
                 output.transport.write(frame)
-            elif not frame.is_keyframe:
-                output.has_gap = True
-                self._journal.lose(f"frames dropped before {output.location}")
-                self._journal.lose(f"events dropped before {output.location}", frame.event_count)
+                output.dropper.note_taken(frame.is_keyframe)
+            else:
+                output.dropper.note_dropped(frame.is_keyframe, frame.event_count, output.location, self._journal)
 
         self._for_each(offer)
 
@@ -111,6 +113,9 @@ class Outputs:
         self._for_each(lambda output: output.transport.begin_close())
         self._for_each(lambda output: count_unwritten(output.transport.close(), output.location, self._journal))
         self._working = []
+
+    def _sets_pace(self, output: _Output) -> bool:
+        return output is self._working[0] and output.transport.sets_pace
 
     def _for_each(self, action: Callable[[_Output], None]) -> None:
         """An output that fails is given up and the others go on. The failure of the last one is raised."""

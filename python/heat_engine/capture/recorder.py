@@ -17,11 +17,7 @@ from heat_engine.settings import Settings
 
 
 class Recorder:
-    """Records one source to some outputs, from mission to mission.
-
-    `run` does the work on the thread that calls it. All else may be used from any thread at any time.
-    `on_sample` is called on that thread with each snapshot that the source gives.
-    """
+    """Records one source to some transports. `heat_engine.Recorder` is this, and also takes their addresses."""
 
     def __init__(
         self,
@@ -73,6 +69,7 @@ class Recorder:
         self._source.open(self._loop.journal)
         with closing(self._source):
             self._loop.run(duration_seconds)
+        self._loop.count_final_losses()
         return self.summary
 
     def start(self) -> None:

@@ -1,12 +1,10 @@
 """One capture session: an engine, its outputs, and all that goes into one recording."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from heat_engine import file_format
 from heat_engine.capture.clock import SimulationTime
 from heat_engine.capture.outputs import Outputs
 from heat_engine.capture.source import Source
@@ -14,8 +12,8 @@ from heat_engine.capture.summary import SessionSummary
 from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import CoreName, DuplicateKeyError, Engine, Event, Events, Frame, Snapshot, TickMode, TickTime
 from heat_engine.engine.snapshot import without_entities
-from heat_engine.file_format import Note
 from heat_engine.nanoseconds import NS_PER_SECOND
+from heat_engine.storage.records import Counters, Header, Origin, Record, encode
 
 KEYFRAME_INTERVAL_NS = 10 * NS_PER_SECOND
 _COUNTERS_INTERVAL_NS = NS_PER_SECOND // 4  # Twice for each sync to disk, so that every sync has fresh ones.
@@ -26,17 +24,24 @@ class CaptureSession:
         self, info: SessionInfo, source: Source, transports: Sequence[Transport], *, core: CoreName, mission: str
     ) -> None:
         self._journal = info.journal
-        self._origin = {"station": info.settings.station, "session_id": info.id}
-        """Every record says whose it is, so that it can stand in a file beside those of other sessions."""
-        self._header = self._origin | _header(info, source.name, mission)
+        self._origin = Origin(info.settings.station, info.id)
+        self._header = Header(
+            info.start_time_ns,
+            part=1,
+            source=source.name or None,
+            is_cockpit=source.is_cockpit,
+            mission=mission or None,
+            user=info.settings.user,
+            settings=info.settings.as_recorded(),
+        )
         self._engine = Engine(source.layout, core=core, start_time_ns=info.start_time_ns)
         self._outputs = Outputs(transports, info)
         self.summary = SessionSummary(self._outputs.locations, info.start_time_ns)
         self._keyframe_sequence = 0
         self._next_keyframe_ns = info.start_time_ns + KEYFRAME_INTERVAL_NS
         self._next_counters_ns = self._now_ns = info.start_time_ns
-        self._stored_counters: dict[str, str] = {}
-        self._outputs.write_record(file_format.HEADER_RECORD, self._header | {"part": "1"})
+        self._stored_counters = Counters({}, {})
+        self._store(self._header)
         self._outputs.write(self._engine.keyframe())
         self._journal.restate_facts()
 
@@ -81,12 +86,12 @@ class CaptureSession:
         self.summary.written_bytes = self._outputs.written_bytes
 
     def _open_part(self, transport: Transport, part: int) -> None:
-        transport.write_record(file_format.HEADER_RECORD, self._header | {"part": str(part)})
+        transport.write_record(*encode(self._origin, replace(self._header, part=part)))
         transport.write(self._engine.keyframe())
-        for kind, text in self._journal.facts().items():
-            transport.write_record(file_format.NOTE_RECORD, self._note_fields(Note(self._now_ns, kind, text)))
-        if self._stored_counters:
-            transport.write_record(file_format.COUNTERS_RECORD, self._origin | self._stored_counters)
+        for fact in self._journal.facts().values():
+            transport.write_record(*encode(self._origin, replace(fact, time_ns=self._now_ns)))
+        if any(self._stored_counters):
+            transport.write_record(*encode(self._origin, self._stored_counters))
 
     def _encode(self, snapshot: Snapshot, time: TickTime, mode: TickMode) -> Frame | None:
         try:
@@ -119,28 +124,15 @@ class CaptureSession:
 
     def _store_notes(self) -> None:
         for note in self._journal.take_notes():
-            self._outputs.write_record(file_format.NOTE_RECORD, self._note_fields(note))
-
-    def _note_fields(self, note: Note) -> dict[str, str]:
-        return self._origin | {"time_ns": str(note.time_ns), "kind": note.kind, "text": note.text}
+            self._store(note)
 
     def _store_counters(self) -> None:
-        fields = file_format.counter_fields(*self._journal.counters())
-        if fields != self._stored_counters:
-            self._stored_counters = fields
-            self._outputs.write_record(file_format.COUNTERS_RECORD, self._origin | fields)
+        if (counters := Counters(*self._journal.counters())) != self._stored_counters:
+            self._stored_counters = counters
+            self._store(counters)
 
-
-def _header(session: SessionInfo, source: str, mission: str) -> dict[str, str]:
-    fields = {
-        "format_version": str(file_format.FORMAT_VERSION),
-        "start_time_ns": str(session.start_time_ns),
-        "source": source,
-        "mission": mission,
-        "user": session.settings.user,
-        "settings": json.dumps(session.settings.as_recorded()),
-    }
-    return {name: value for name, value in fields.items() if value}
+    def _store(self, record: Record) -> None:
+        self._outputs.write_record(*encode(self._origin, record))
 
 
 def _with_simulation_time(events: Events, simulation_time: SimulationTime) -> Events:

@@ -29,7 +29,8 @@ class Transport(ABC):
     """
 
     sets_pace: bool = True
-    """Whether ticks may be shed for it. False for one that has somewhere of its own to keep a backlog."""
+    """How it bears a full queue in real time. If true, ticks are shed for it, unless an earlier output sets the pace.
+    If false, it drops frames until a keyframe, and the other outputs lose nothing."""
 
     def check(self) -> None:  # noqa: B027
         """Fails now, leaving nothing behind, if `open` is bound to fail when the mission starts."""

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from heat_engine.cli import check, collect, debrief, inspect, mace, merge, record, recover
+from heat_engine.cli import check, collect, convert, debrief, inspect, mace, merge, record, recover
 from heat_engine.cli.console import ExitStatus, say, show_log
 from heat_engine.errors import HeatError, UsageError
 
@@ -23,6 +23,7 @@ app.command()(check.config)
 app.command()(recover.recover)
 app.command()(inspect.info)
 app.command()(inspect.dump)
+app.command()(convert.convert)
 app.command()(merge.merge)
 app.command()(collect.collect)
 app.command()(collect.forward)

@@ -8,7 +8,7 @@ import typer
 
 from heat_engine import stations
 from heat_engine.cli.console import ExitStatus, print_facts, size_text
-from heat_engine.cli.merge import OffsetOption, OutputOption, parse_offsets, report
+from heat_engine.cli.merge import CompressionOption, OffsetOption, OutputOption, parse_offsets, report
 from heat_engine.cli.options import ConfigOption, SetOption, load_settings, positive_seconds
 from heat_engine.errors import UsageError
 from heat_engine.transports import kafka
@@ -25,6 +25,7 @@ def collect(
     to_end: Annotated[bool, typer.Option("--to-end", help="Stop once all that the topic holds is read.")] = False,
     from_now: Annotated[bool, typer.Option("--from-now", help="Leave out what the topic already holds.")] = False,
     offset: OffsetOption = None,
+    compression: CompressionOption = None,
     config: ConfigOption = None,
     assignments: SetOption = None,
     force: Annotated[bool, typer.Option("--force", help="Start afresh, and replace the output file.")] = False,
@@ -44,7 +45,7 @@ def collect(
     merged = stations.collect(
         address,
         output,
-        load_settings(config, assignments),
+        load_settings(config, assignments, compression=compression),
         duration_seconds=duration,
         to_end=to_end,
         from_now=from_now,

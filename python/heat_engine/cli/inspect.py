@@ -14,8 +14,6 @@ from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines
 from heat_engine.errors import UsageError
 from heat_engine.recording import RecordingInfo, read_info
 
-_SHOWN_NOTE_LIMIT = 20
-
 
 def info(
     files: reading.FilesArgument,
@@ -73,12 +71,12 @@ def _print_info(found: RecordingInfo) -> None:
             ("user", found.user),
             ("start", time_text(found.start_time_ns)),
             ("duration", f"{found.duration_seconds:,.1f} s"),
-            *_under("sessions", _session_lines(found)),
+            *reading.under("sessions", _session_lines(found)),
             ("frames", f"{found.frames:,}, and {found.keyframes:,} keyframes"),
             ("entities", f"{found.entities:,}, in {found.entity_updates:,} updates"),
             *listed("components", found.components),
             *listed("events", found.events),
-            *_under("notes", _note_lines(found)),
+            *reading.under("notes", _note_lines(found)),
             *listed("counted", found.counts),
             *(listed("LOST", found.losses) or [("lost", "what the fault took" if found.fault else "nothing")]),
         ]
@@ -102,9 +100,3 @@ def _note_lines(found: RecordingInfo) -> list[str]:
 
 def _since(found: RecordingInfo, time_ns: int) -> str:
     return f"{(time_ns - found.start_time_ns) / 1e9:+,.3f} s"
-
-
-def _under(label: str, lines: list[str]) -> list[tuple[str, str]]:
-    if len(lines) > _SHOWN_NOTE_LIMIT:
-        lines = [*lines[:_SHOWN_NOTE_LIMIT], f"and {len(lines) - _SHOWN_NOTE_LIMIT:,} more, which --json shows"]
-    return [("" if number else label, line) for number, line in enumerate(lines)]

@@ -8,10 +8,15 @@ import typer
 from heat_engine import stations
 from heat_engine.cli.console import ExitStatus, listed, print_facts, size_text
 from heat_engine.cli.options import ForceOption
-from heat_engine.cli.reading import working
+from heat_engine.cli.reading import missing_facts, working
 from heat_engine.errors import UsageError
+from heat_engine.settings import Compression
 
-OutputOption = Annotated[Path, typer.Option("-o", "--output", metavar="FILE.mcap", help="The joined recording.")]
+OutputOption = Annotated[Path, typer.Option("-o", "--output", metavar="FILE.mcap", help="The recording to write.")]
+CompressionOption = Annotated[
+    Compression | None,
+    typer.Option(case_sensitive=False, help="delta is the smallest, and only heat reads it.  [default: zstd]"),
+]
 OffsetOption = Annotated[
     list[str] | None,
     typer.Option("--offset", metavar="STATION=SECONDS", help="Add this to a station's times. May repeat."),
@@ -22,12 +27,15 @@ def merge(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Recordings, and folders of them.")],
     output: OutputOption,
     offset: OffsetOption = None,
+    compression: CompressionOption = None,
     force: ForceOption = False,
 ) -> ExitStatus:
     """Join several stations' recordings into one."""
-    offsets = parse_offsets(offset)
+    offsets, chosen = parse_offsets(offset), compression or Compression.ZSTD
     with working(output) as progress:
-        merged = stations.merge(files, output, clock_offsets_seconds=offsets, overwrite=force, progress=progress)
+        merged = stations.merge(
+            files, output, clock_offsets_seconds=offsets, compression=chosen, overwrite=force, progress=progress
+        )
     return report(merged)
 
 
@@ -52,6 +60,7 @@ def report(merged: stations.Merged) -> ExitStatus:
             *listed("frames", {f"of {station}": count for station, count in merged.frame_counts.items()}),
             ("duplicates", f"{merged.duplicate_count:,} dropped" if merged.duplicate_count else None),
             *listed("LOST", merged.losses),
+            *missing_facts(merged.missing),
         ]
     )
-    return ExitStatus.DATA_LOST if merged.losses else ExitStatus.DONE
+    return ExitStatus.DATA_LOST if merged.losses or merged.missing else ExitStatus.DONE

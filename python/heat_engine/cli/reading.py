@@ -5,7 +5,7 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,8 +18,10 @@ from rich.progress import Progress
 from heat_engine.cli.console import ExitStatus, say
 from heat_engine.errors import HeatError, UsageError
 from heat_engine.recording import Recording
+from heat_engine.storage import MissingStretch
 
 _LOG_INTERVAL_SECONDS = 5
+_SHOWN_LINE_LIMIT = 20
 _TIME_HELP = "seconds from the start, [H:]MM:SS from the start, or UTC as 2026-03-01T09:30:00."
 
 FilesArgument = Annotated[
@@ -58,6 +60,20 @@ def parse_time(text: str) -> float | datetime:
     except ValueError:
         raise UsageError(f"'{text}' is not a time: give {_TIME_HELP}"[:-1]) from None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def under(label: str, lines: list[str]) -> list[tuple[str, str]]:
+    """Facts with `label` on the first, and not too many."""
+    if len(lines) > _SHOWN_LINE_LIMIT:
+        lines = [
+            *lines[:_SHOWN_LINE_LIMIT],
+            f"and {len(lines) - _SHOWN_LINE_LIMIT:,} more, which heat info --json shows",
+        ]
+    return [("" if number else label, line) for number, line in enumerate(lines)]
+
+
+def missing_facts(missing: Sequence[MissingStretch]) -> list[tuple[str, str]]:
+    return under("MISSING", [str(stretch) for stretch in missing])
 
 
 def status_after_reading(paths: str, fault: str | None) -> ExitStatus:

@@ -1,11 +1,12 @@
 """The settings that apply to every source."""
 
 import socket
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 from uuid import UUID
 
 from pydantic import Field, field_validator
 
+from heat_engine.errors import UsageError
 from heat_engine.settings.base import Choice, SettingsGroup
 
 _DAY_MS = 86_400_000
@@ -22,6 +23,14 @@ class Compression(Choice):
     NONE = "none"
     LZ4 = "lz4"
     ZSTD = "zstd"
+    DELTA = "delta"
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        try:
+            return cls(name)
+        except ValueError:
+            raise UsageError(f"there is no compression '{name}': choose {', '.join(cls)}") from None
 
 
 class GeneralSettings(SettingsGroup):
@@ -67,7 +76,7 @@ class GeneralSettings(SettingsGroup):
     """The same for all other entities."""
 
     compression: Compression = Compression.ZSTD
-    """`zstd`, `lz4` or `none`. A live recording that falls behind uses a faster one until it has caught up."""
+    """`zstd`, `lz4`, `none` or `delta`. `delta` is the smallest, but the stock `mcap` packages cannot read it."""
 
     queue_megabytes: int = Field(default=256, ge=4, le=65_536)
     """How much may wait for each output before ticks are shed. As much again is kept in reserve for events."""

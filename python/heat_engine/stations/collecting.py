@@ -4,6 +4,7 @@ import json
 import logging
 import threading
 import time
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -11,28 +12,28 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from heat_engine.errors import OutputError, RecordingError, SourceError
-from heat_engine.recording.file import RecordingFile
-from heat_engine.settings import Settings
-from heat_engine.stations.ledger import Ledger, Ranges
-from heat_engine.stations.merging import Joining, Merged, PathText, offsets_in_ns
+from heat_engine.settings import Compression, Settings
+from heat_engine.stations.ledger import Ledger, Ranges, Receipt
+from heat_engine.stations.merging import offsets_in_ns
 from heat_engine.stations.staging import Staging
-from heat_engine.stations.writer import check_output
+from heat_engine.storage import Joining, Merged, OpenedFiles, PathText, RecordingFile, check_new_recording
+from heat_engine.storage.tracks import JoinedSession
 from heat_engine.transports.kafka.client import Clients, Topic
-from heat_engine.transports.kafka.subscriber import Subscriber
+from heat_engine.transports.kafka.subscriber import Subscriber, TopicPlace
 
 log = logging.getLogger("heat_engine")
 
 COLLECTION_RECORD = "heat.collection"
 
 _CHECKPOINT_INTERVAL_SECONDS = 600
-_PATIENCE_SECONDS = 15
+_SILENCE_LIMIT_SECONDS = 15
 """With `to_end`, how long the broker may give nothing."""
 _SHOWN_GAP_LIMIT = 10
 
 
 class _Start(NamedTuple):
     ledger: Ledger
-    offsets: dict[int, int]
+    place: TopicPlace
     replaces_output: bool
 
 
@@ -51,25 +52,27 @@ def collect(
     """Collects until `stop` is set, the time is up or, with `to_end`, all that the topic holds has been read.
 
     It begins with the oldest message, or with `from_now` the next. If `output` is an earlier collection of the same
-    topic it goes on from where that stopped, unless `overwrite` has it start afresh.
+    topic it goes on from where that stopped, unless `overwrite` has it start afresh. The setting
+    Compression applies to `output`.
     """
     topic, output, offsets_ns = Topic.parse(address), Path(output), offsets_in_ns(clock_offsets_seconds)
-    check_output(output, may_exist=True)
+    settings, absolute_output = settings or Settings(), output.absolute()
+    check_new_recording(output, overwrite=True)
     with closing(Staging(output)) as staging:
-        clients = Clients(topic, (settings or Settings()).kafka)
-        start = _Start(Ledger(is_late=from_now), {}, replaces_output=overwrite)
+        clients = Clients(topic, settings.kafka)
+        start = _Start(Ledger(is_late=from_now), TopicPlace(), replaces_output=overwrite)
         if checkpoint := None if overwrite else staging.checkpoint():
             start = _resume(topic, checkpoint, output)
         earlier = None if start.replaces_output else _earlier_collection(output)
         if earlier and not checkpoint:
             start = _resume(topic, _state_of(earlier), output)
-        subscriber = Subscriber(topic, clients, start.offsets, from_now=start.ledger.is_late and not start.offsets)
+        subscriber = Subscriber(topic, clients, start.place, from_now=start.ledger.is_late)
         if overwrite:
             staging.clear()
         run = _Run(topic, subscriber, start.ledger, staging, replaces_output=start.replaces_output)
         with closing(subscriber):
             run.read(stop or threading.Event(), duration_seconds, to_end)
-        return run.finish(output, earlier, offsets_ns)
+        return replace(run.finish(absolute_output, earlier, offsets_ns, settings.compression), path=output)
 
 
 class _Run:
@@ -89,12 +92,14 @@ class _Run:
                     self._save()
                     checkpoint_seconds = time.monotonic() + _CHECKPOINT_INTERVAL_SECONDS
                 self._take(partition, offset, value)
-            if to_end and time.monotonic() - subscriber.heard_seconds > _PATIENCE_SECONDS:
+            if to_end and time.monotonic() - subscriber.heard_seconds > _SILENCE_LIMIT_SECONDS:
                 if checkpoint_seconds:
                     self._save()
                 raise SourceError(f"cannot read {self._topic}: {subscriber.trouble or 'it does not answer'}")
 
-    def finish(self, output: Path, earlier: RecordingFile | None, offsets_ns: Mapping[str, int]) -> Merged:
+    def finish(
+        self, output: Path, earlier: RecordingFile | None, offsets_ns: Mapping[str, int], compression: Compression
+    ) -> Merged:
         if self._ledger.foreign_count:
             log.warning("%d messages on the topic are not a station's, and were left out", self._ledger.foreign_count)
         if not self._ledger.sessions:
@@ -103,16 +108,27 @@ class _Run:
         self._save()
         self._report_gaps()
         log.info("joining what has come into %s", output)
-        joining = Joining([earlier, *self._staging.files()] if earlier else self._staging.files(), offsets_ns)
+        joining = Joining(OpenedFiles([*filter(None, [earlier]), *self._staging.files()]), offsets_ns)
         for station in offsets_ns.keys() - joining.clocks.keys():
             log.warning("there is no station '%s' to offset", station)
         for session in joining.sessions:
-            if progress := self._ledger.sessions.get(session.id):
-                # These replace those of an earlier run, since what was missing then may have come.
-                session.counters |= self._ledger.counters(progress)
-        merged = joining.write(output, [(COLLECTION_RECORD, {"state": json.dumps(self._state())})], overwrite=True)
+            if receipt := self._ledger.sessions.get(session.id):
+                self._apply(receipt, session)
+        joining.sessions[0].log.losses |= self._subscriber.place.losses
+        joining.other_records = [(COLLECTION_RECORD, {"state": json.dumps(self._state())})]
+        merged = joining.write(output, compression, overwrite=True)
         self._staging.clear()
         return replace(merged, duplicate_count=merged.duplicate_count + self._ledger.duplicate_count)
+
+    def _apply(self, receipt: Receipt, session: JoinedSession) -> None:
+        """What the ledger knows replaces what an earlier run stored, since what was missing then may have come."""
+        session.has_last_frames = receipt.has_last_frames
+        counters = self._ledger.counters(receipt)
+        for totals, found in ((session.log.counts, counters.counts), (session.log.losses, counters.losses)):
+            for what, count in found.items():
+                totals[what] = count
+        if receipt.first_frame > 1:
+            session.leave_out_beginning()
 
     def _take(self, partition: int, offset: int, value: bytes) -> None:
         session_count = len(self._ledger.sessions)
@@ -127,17 +143,18 @@ class _Run:
         self._staging.save(self._state() | {"replaces_output": self._replaces_output})
 
     def _state(self) -> dict[str, Any]:
-        offsets = self._ledger.resume_offsets(self._subscriber.offsets)
-        return {"topic": self._topic.name, "offsets": offsets, "ledger": self._ledger.saved()}
+        place = self._subscriber.place
+        offsets = self._ledger.resume_offsets(place.offsets)
+        return vars(place) | {"topic": self._topic.name, "offsets": offsets, "ledger": self._ledger.saved()}
 
     def _report_gaps(self) -> None:
-        for progress in self._ledger.sessions.values():
-            if missing := progress.missing_frames():
-                log.warning("station %s lacks frames %s", progress.station, _ranges_text(missing))
-            if self._ledger.is_cut(progress):
-                log.warning("a session of station %s breaks off at frame %d", progress.station, progress.frame_count)
-            elif not progress.has_ended:
-                log.warning("station %s has not ended its session: collect again for the rest", progress.station)
+        for receipt in self._ledger.sessions.values():
+            if missing := receipt.missing_frames():
+                log.warning("station %s lacks frames %s", receipt.station, _ranges_text(missing))
+            if self._ledger.is_cut(receipt):
+                log.warning("a session of station %s breaks off at frame %d", receipt.station, receipt.frame_count)
+            elif not receipt.has_ended:
+                log.warning("station %s has not ended its session: collect again for the rest", receipt.station)
 
 
 def _ranges_text(ranges: Ranges) -> str:
@@ -157,7 +174,7 @@ def _earlier_collection(output: Path) -> RecordingFile | None:
 
 
 def _state_of(file: RecordingFile) -> str:
-    return dict(file.records).get(COLLECTION_RECORD, {}).get("state", "")
+    return dict(file.other_records).get(COLLECTION_RECORD, {}).get("state", "")
 
 
 def _resume(topic: Topic, text: str, output: Path) -> _Start:
@@ -166,8 +183,9 @@ def _resume(topic: Topic, text: str, output: Path) -> _Start:
         if state["topic"] != topic.name:
             raise OutputError(f"{output} is a collection of topic {state['topic']}: choose another name, or --force")
         offsets = {int(partition): int(offset) for partition, offset in state["offsets"].items()}
+        place = TopicPlace(state.get("topic_id", ""), offsets, Counter(state.get("losses", {})))
         ledger = Ledger(state["ledger"])
     except (ValueError, KeyError, TypeError, AttributeError):
         raise OutputError(f"cannot tell where collecting {output} stopped: start afresh with --force") from None
     log.info("going on from where %s stopped", output)
-    return _Start(ledger, offsets, state.get("replaces_output", False))
+    return _Start(ledger, place, state.get("replaces_output", False))

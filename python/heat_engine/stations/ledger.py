@@ -8,23 +8,16 @@ from typing import Any, NamedTuple
 
 from google.protobuf.message import DecodeError
 
-from heat_engine import file_format, schema
-from heat_engine.file_format import COUNT_PREFIX, LOSS_PREFIX
-from heat_engine.recording.file import TIME_LIMIT_NS
+from heat_engine import schema
+from heat_engine.storage import TIME_LIMIT_NS, losses
+from heat_engine.storage.records import COUNTERS_RECORD, HEADER_RECORD, Counters
 from heat_engine.transports.kafka.packets import END_RECORD
 
 Ranges = list[list[int]]
 """Numbers, as the first and the last of each run, ascending."""
 
-COLLECTOR_COUNTERS = (
-    f"{LOSS_PREFIX}frames that did not reach the collector",
-    f"{LOSS_PREFIX}notes that did not reach the collector",
-    f"{LOSS_PREFIX}sessions whose end did not reach the collector",
-    f"{COUNT_PREFIX}sessions that had not ended when they were collected",
-)
-
 _STREAMS = (schema.DATA_STREAM_FRAMES, schema.DATA_STREAM_KEYFRAMES, schema.DATA_STREAM_NOTES)
-_REPEATED = (file_format.HEADER_RECORD, file_format.COUNTERS_RECORD)
+_REPEATED = (HEADER_RECORD, COUNTERS_RECORD)
 
 
 def _holds(ranges: Ranges, number: int) -> bool:
@@ -50,8 +43,8 @@ def count_of(ranges: Ranges) -> int:
 
 
 @dataclass
-class Progress:
-    """Of one session. A topic that gains partitions delivers out of order, so it is not just the highest number."""
+class Receipt:
+    """What has come of one session. It is kept as ranges, since a topic that gains partitions delivers out of order."""
 
     station: str
     first_ns: int
@@ -72,11 +65,17 @@ class Progress:
     def missing_frames(self) -> Ranges:
         return _missing(self.frames, self.first_frame, self.frame_count)
 
+    @property
+    def has_last_frames(self) -> bool:
+        return self.has_ended and not any(last == self.frame_count for _, last in self.missing_frames())
+
     def missing_notes(self) -> Ranges:
         return _missing(self.notes, self.first_note, self.notes[-1][1]) if self.notes and self.first_note else []
 
 
 class Arrival(NamedTuple):
+    """A frame, a keyframe or a note, all of whose parts have come."""
+
     packet: schema.DataPacket
     """Its last part."""
     data: bytes
@@ -93,10 +92,12 @@ class _Assembly:
 
 
 class Ledger:
+    """The receipts of all sessions, and the parts of payloads that are not complete yet."""
+
     def __init__(self, saved: dict[str, Any] | None = None, *, is_late: bool = False) -> None:
         """`is_late`: collecting began amid the topic, so the beginnings of sessions under way are not wanted."""
         self.is_late: bool = saved["is_late"] if saved else is_late
-        self.sessions = {key: Progress(**value) for key, value in saved["sessions"].items()} if saved else {}
+        self.sessions = {key: Receipt(**value) for key, value in saved["sessions"].items()} if saved else {}
         self.duplicate_count = 0
         self.foreign_count = 0
         self._assemblies: dict[tuple[int, str], dict[tuple[int, int], _Assembly]] = {}
@@ -118,8 +119,8 @@ class Ledger:
         if (packet := _parse(value)) is None:
             self.foreign_count += 1
             return None
-        progress = self.sessions.get(packet.capture_session_id)
-        if progress and _holds(progress.received(packet.stream), packet.sequence):
+        receipt = self.sessions.get(packet.capture_session_id)
+        if receipt and _holds(receipt.received(packet.stream), packet.sequence):
             self.duplicate_count += packet.stream == schema.DATA_STREAM_FRAMES and packet.part == 0
             return None
         assemblies = self._assemblies.setdefault((partition, packet.capture_session_id), {})
@@ -136,37 +137,40 @@ class Ledger:
             return None
         return Arrival(packet, data, fields, self._enter(packet, fields))
 
-    def is_cut(self, progress: Progress) -> bool:
+    def is_cut(self, receipt: Receipt) -> bool:
         """It never ended, and its station has begun another since."""
-        others = (other for other in self.sessions.values() if other.station == progress.station)
-        return not progress.has_ended and any(other.first_ns > progress.last_ns for other in others)
+        others = (other for other in self.sessions.values() if other.station == receipt.station)
+        return not receipt.has_ended and any(other.first_ns > receipt.last_ns for other in others)
 
-    def counters(self, progress: Progress) -> dict[str, int]:
-        is_cut = self.is_cut(progress)
-        is_open = not (progress.has_ended or is_cut)
-        counts = count_of(progress.missing_frames()), count_of(progress.missing_notes()), int(is_cut), int(is_open)
-        return dict(zip(COLLECTOR_COUNTERS, counts, strict=True))
+    def counters(self, receipt: Receipt) -> Counters:
+        is_cut = self.is_cut(receipt)
+        lost = {
+            losses.UNCOLLECTED_FRAMES: count_of(receipt.missing_frames()),
+            losses.UNCOLLECTED_NOTES: count_of(receipt.missing_notes()),
+            losses.UNCOLLECTED_ENDS: int(is_cut),
+        }
+        return Counters({losses.UNENDED_SESSIONS: int(not (receipt.has_ended or is_cut))}, lost)
 
     def _enter(self, packet: schema.DataPacket, fields: dict[str, str]) -> int:
         time_ns, sequence = packet.capture_time, packet.sequence
-        if (progress := self.sessions.get(packet.capture_session_id)) is None:
-            progress = self.sessions[packet.capture_session_id] = Progress(packet.station, time_ns, time_ns)
+        if (receipt := self.sessions.get(packet.capture_session_id)) is None:
+            receipt = self.sessions[packet.capture_session_id] = Receipt(packet.station, time_ns, time_ns)
             if self.is_late:
-                progress.first_frame, progress.first_note = 0, 0
-        progress.first_ns, progress.last_ns = min(progress.first_ns, time_ns), max(progress.last_ns, time_ns)
+                receipt.first_frame, receipt.first_note = 0, 0
+        receipt.first_ns, receipt.last_ns = min(receipt.first_ns, time_ns), max(receipt.last_ns, time_ns)
         is_frame, is_note = packet.stream == schema.DATA_STREAM_FRAMES, packet.stream == schema.DATA_STREAM_NOTES
-        _add(progress.received(packet.stream), sequence)
+        _add(receipt.received(packet.stream), sequence)
         if is_note:
-            if not progress.first_note and packet.name not in _REPEATED:
-                progress.first_note = sequence
+            if not receipt.first_note and packet.name not in _REPEATED:
+                receipt.first_note = sequence
             if packet.name != END_RECORD:
                 return 0
-            progress.has_ended, sequence = True, int(fields["frame_count"])
+            receipt.has_ended, sequence = True, int(fields["frame_count"])
         made_before = sequence - is_frame
-        if not progress.first_frame:
-            progress.first_frame, progress.frame_count = made_before + 1, made_before
-        skipped = max(0, made_before - progress.frame_count)
-        progress.frame_count = max(progress.frame_count, sequence)
+        if not receipt.first_frame:
+            receipt.first_frame, receipt.frame_count = made_before + 1, made_before
+        skipped = max(0, made_before - receipt.frame_count)
+        receipt.frame_count = max(receipt.frame_count, sequence)
         return skipped
 
 

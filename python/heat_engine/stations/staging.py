@@ -13,15 +13,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from heat_engine import file_format, schema
+from heat_engine import schema
 from heat_engine.errors import OutputError, RecordingError
-from heat_engine.recording.file import RecordingFile, StoredFrame
 from heat_engine.stations.ledger import Arrival
-from heat_engine.stations.writer import StationsWriter
+from heat_engine.storage import CutShortError, RecordingFile, RecordingWriter, StoredFrame, WriteErrors
+from heat_engine.storage.records import Header, Origin, encode
 from heat_engine.transports.kafka.packets import END_RECORD
-from heat_engine.writing import Faults
-
-_CUT = "it is cut short"
 
 
 class Staging:
@@ -30,12 +27,12 @@ class Staging:
     def __init__(self, output: Path) -> None:
         from filelock import FileLock
 
-        self.folder = output.with_name(f"{output.name}.collecting")
-        self._faults = Faults(self.folder)
+        self.folder = output.absolute().with_name(f"{output.name}.collecting")
+        self._errors = WriteErrors(self.folder)
         self._checkpoint = self.folder / "checkpoint.json"
         self._lock = FileLock(self.folder / "lock")
-        self._writers: dict[tuple[str, int], StationsWriter] = {}
-        with self._faults:
+        self._writers: dict[tuple[str, int], RecordingWriter] = {}
+        with self._errors:
             self.folder.mkdir(exist_ok=True)
             try:
                 self._lock.acquire(blocking=False)
@@ -44,36 +41,34 @@ class Staging:
         self._names = (path for n in itertools.count(1) if not (path := self.folder / f"{n:06}.mcap").exists())
 
     def checkpoint(self) -> str | None:
-        with self._faults:
+        with self._errors:
             return self._checkpoint.read_text("utf-8", "replace") if self._checkpoint.exists() else None
 
     def write(self, partition: int, arrival: Arrival) -> None:
         """Each partition is in order, so each gets its own file."""
         packet = arrival.packet
-        origin = {"station": packet.station, "session_id": packet.capture_session_id}
+        origin = Origin(packet.station, packet.capture_session_id)
         # A part's number marks a recorder's own file, which has no gaps.
         fields = {name: value for name, value in arrival.fields.items() if name != "part"}
         key = packet.capture_session_id, partition
         if key not in self._writers:
-            self._writers[key] = writer = StationsWriter(next(self._names))
+            self._writers[key] = writer = RecordingWriter(next(self._names))
             writer.add_station(packet.station)
             # The session's own header may come later, or have gone into another file.
-            stand_in = {"format_version": str(file_format.FORMAT_VERSION), "start_time_ns": str(packet.capture_time)}
-            is_header = packet.name == file_format.HEADER_RECORD
-            writer.write_record(file_format.HEADER_RECORD, stand_in | (fields if is_header else {}) | origin)
+            writer.write_record(*encode(origin, Header(packet.capture_time)))
         if packet.stream != schema.DATA_STREAM_NOTES:
             is_keyframe = packet.stream == schema.DATA_STREAM_KEYFRAMES
             frame = StoredFrame(packet.station, is_keyframe, packet.sequence, packet.capture_time, 0, arrival.data)
-            self._writers[key].write(frame)
+            self._writers[key].copy(frame)
         elif packet.name == END_RECORD:
             self._writers.pop(key).close()
         else:
-            self._writers[key].write_record(packet.name, fields | origin)
+            self._writers[key].write_record(packet.name, fields | origin._asdict())
 
     def save(self, checkpoint: dict[str, Any]) -> None:
         while self._writers:
             self._writers.popitem()[1].close()
-        with self._faults:
+        with self._errors:
             with (partial := self.folder / "checkpoint.partial").open("w", encoding="utf-8") as file:
                 json.dump(checkpoint, file)
                 file.flush()
@@ -86,14 +81,17 @@ class Staging:
         for path in sorted(self.folder.glob("*.mcap")):
             try:
                 files.append(file := RecordingFile(path))
-                file.fault = file.fault if file.is_damaged else None
-            except RecordingError as error:
-                if path.stat().st_size and not str(error).endswith(_CUT):
+                if file.fault and not file.fault.is_damage:
+                    file.fault = None
+            except CutShortError:
+                pass
+            except RecordingError:
+                if path.stat().st_size:
                     raise
         return files
 
     def clear(self) -> None:
-        with self._faults:
+        with self._errors:
             self._checkpoint.unlink(missing_ok=True)
             for path in self.folder.glob("*.mcap"):
                 path.unlink()

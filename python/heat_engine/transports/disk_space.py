@@ -8,12 +8,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from heat_engine.capture import Journal
+from heat_engine.capture import SessionInfo
+from heat_engine.settings import Compression
 
 # Each is warned of once, as the time left falls below it.
 _WARNING_HOURS = (8, 4, 2, 1, 0.5, 0.25, 0.1)
 _LOOK_INTERVAL_SECONDS = 1
 _RATE_WINDOW_LOOKS = 60
+
+_DELTA_ADVICE = {
+    Compression.DELTA: "",
+    Compression.ZSTD: "; Compression=delta would save about half",
+    Compression.LZ4: "; Compression=delta would save more than half",
+    Compression.NONE: "; Compression=delta would save more than half",
+}
 
 
 def hours_text(hours: float) -> str:
@@ -42,16 +50,19 @@ class Forecast:
         return hours
 
 
-def watch(folder: Path, written_bytes: Callable[[], int], journal: Journal) -> threading.Event:
+def watch(folder: Path, written_bytes: Callable[[], int], session: SessionInfo) -> threading.Event:
     """Looks on a thread of its own, since a disk may be slow to answer, until the event that it returns is set."""
     done, forecast = threading.Event(), Forecast()
+    advice = _DELTA_ADVICE[session.settings.compression]
 
     def look() -> None:
         while not done.wait(_LOOK_INTERVAL_SECONDS):
             with suppress(OSError):  # The writer reports a disk that has gone.
                 hours = forecast.update(time.monotonic(), written_bytes(), shutil.disk_usage(folder).free)
                 if hours is not None:
-                    journal.warn(f"the disk of {folder} will be full in {hours_text(hours)} at this rate")
+                    session.journal.warn(
+                        f"the disk of {folder} will be full in {hours_text(hours)} at this rate{advice}"
+                    )
 
     threading.Thread(target=look, name="heat-disk-space", daemon=True).start()
     return done

@@ -13,53 +13,63 @@ from heat_engine.capture import SessionInfo, Transport
 from heat_engine.engine import Frame
 from heat_engine.errors import OutputError
 from heat_engine.nanoseconds import NS_PER_SECOND
+from heat_engine.storage import SUFFIX, WriteErrors, refuse_existing
+from heat_engine.storage.paths import part_path, session_file_name
+from heat_engine.storage.writer import WAIT_MS
 from heat_engine.transports import disk_space
-from heat_engine.transports.naming import SUFFIX, part_path, session_file_name
-from heat_engine.transports.part import WAIT_MS, Part
-from heat_engine.writing import Faults, refuse_existing
+from heat_engine.transports.keeper import ClosedFiles
+from heat_engine.transports.part import Part
 
 # How long a live session waits for its file to close, before it leaves that to go on by itself.
-_PATIENCE_MS = 250
+_LIVE_CLOSE_MS = 250
 _SILENT_WAIT_MS = 3000
 _RETRY_SPLIT_NS = 60 * NS_PER_SECOND
 
 
 class McapFile(Transport):
-    """Given a file, later sessions get numbered names beside it. Only that file is ever replaced, with `overwrite`.
+    """An output to a file, or to a folder, which is any path that is one already, has no suffix or ends in a slash.
 
-    Given a folder, which is any path that is one already or that has no suffix, each is named by station and start.
+    Given a file, later sessions get numbered names beside it, and only that file is ever replaced, with `overwrite`.
+    In a folder each file is named by station and start.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         self._path = Path(path)
         self._is_folder = self._path.is_dir() or not self._path.suffix or os.fspath(path).endswith(("/", os.sep))
         self._overwrite = overwrite and not self._is_folder
+        with WriteErrors(self._path):
+            self._folder = (self._path if self._is_folder else self._path.parent).absolute()
+        self._closed_files = ClosedFiles()
         self._files: _SessionFiles | None = None
         self._draining: list[_SessionFiles] = []
         """Sessions that have closed while their disk was slow."""
 
     def check(self) -> None:
-        path = self._path
-        if not self._is_folder and path.suffix.lower() != SUFFIX:
-            raise OutputError(f"cannot write {path}: a recording's name ends in {SUFFIX}")
-        with Faults(path):
-            if not self._is_folder and part_path(path, 2).exists():
+        path, folder = self._path, self._folder
+        with WriteErrors(path):
+            if self._is_folder:
+                tempfile.TemporaryFile(dir=folder if folder.exists() else folder.parent).close()
+                return
+            if path.suffix.lower() != SUFFIX:
+                raise OutputError(
+                    f"cannot write {path}: a recording's name ends in {SUFFIX}, and a new folder's in a slash: {path}/"
+                )
+            if part_path(file := folder / path.name, 2).exists():
                 raise OutputError(
                     f"{part_path(path, 2)} is part of an earlier recording: move its parts, or choose another name"
                 )
-            if not self._is_folder and path.exists():
-                refuse_existing(path, self._overwrite)
-                path.open("ab").close()
+            refuse_existing(file, self._overwrite)
+            if file.exists():
+                file.open("ab").close()
             else:
-                tempfile.TemporaryFile(dir=path if path.exists() else path.parent).close()
+                tempfile.TemporaryFile(dir=folder).close()
 
     def open(self, session: SessionInfo) -> str:
         path, self._files = self._path, None
         if self._is_folder:
-            with Faults(path):
-                path.mkdir(exist_ok=True)
             path /= session_file_name(session.settings.station, session.start_time_ns)
-        self._files = _SessionFiles(Part(path, session, overwrite=self._overwrite), session)
+        first = Part(path, self._folder, session, self._closed_files, overwrite=self._overwrite)
+        self._files = _SessionFiles(first, session, self._closed_files)
         self._overwrite = False
         return str(self._files.current.path)
 
@@ -72,20 +82,21 @@ class McapFile(Transport):
         self._open.current.write(frame)
 
     def write_record(self, name: str, fields: Mapping[str, str]) -> None:
-        self._open.current.write_record(name, fields)
+        self._open.current.writer.write_record(name, fields)
 
     @property
     def queued_bytes(self) -> int:
         if self._draining:
             self._draining = [files for files in self._draining if not files.has_ended()]
-        return sum(part.queued_bytes for files in (*self._draining, self._open) for part in files.unfinished)
+        return sum(part.writer.queued_bytes for files in (*self._draining, self._open) for part in files.unfinished)
 
     @property
     def written_bytes(self) -> int:
         return self._files.written_bytes() if self._files else 0
 
     def wait_for_room(self, limit_bytes: int) -> None:
-        oldest = next((part for part in self._open.unfinished if part.queued_bytes), self._open.current)
+        writers = [part.writer for part in self._open.unfinished]
+        oldest = next((writer for writer in writers if writer.queued_bytes), writers[-1])
         oldest.wait_for_room(oldest.queued_bytes)
 
     def ask_for_split(self) -> None:
@@ -104,39 +115,44 @@ class McapFile(Transport):
         files.begin_close()
         if not files.session.is_real_time:
             return files.wait()
-        if not all(part.close_within(_PATIENCE_MS) for part in files.unfinished):
+        if not all(part.close_within(_LIVE_CLOSE_MS) for part in files.unfinished):
             self._draining.append(files)
         return None
 
     def finish(self) -> int | None:
         draining, self._draining = self._draining, []
         left = [count for files in draining if (count := files.wait()) is not None]
+        if self._files:
+            self._closed_files.check_folder(self._folder, self._files.session.journal)
         return sum(left) if left else None
 
 
 class _SessionFiles:
-    """The next file is opened on another thread while frames still go to this one, and the last closes by itself."""
+    """The files of one session.
 
-    def __init__(self, first: Part, session: SessionInfo) -> None:
+    At a split the next is opened on another thread while frames still go to this one, which then closes by itself.
+    """
+
+    def __init__(self, first: Part, session: SessionInfo, closed_files: ClosedFiles) -> None:
         self.current = first
         self.unfinished = [first]
         self.is_split_asked = False
         self.session = session
-        self._first_path = first.path
+        self._first_path, self._folder, self._closed_files = first.path, first.absolute_path.parent, closed_files
         self._part_count = 1
         self._finished_bytes = 0
         self._started_ns = self._no_split_before_ns = session.start_time_ns
         self._next: Future[Part] | None = None
         self._done_watching = None
         if session.is_real_time:
-            self._done_watching = disk_space.watch(first.path.resolve().parent, self.written_bytes, session.journal)
+            self._done_watching = disk_space.watch(first.absolute_path.resolve().parent, self.written_bytes, session)
 
     def written_bytes(self) -> int:
-        return self._finished_bytes + sum(part.written_bytes for part in tuple(self.unfinished))
+        return self._finished_bytes + sum(part.writer.written_bytes for part in tuple(self.unfinished))
 
     def split_if_ready(self, time_ns: int) -> bool:
         while len(self.unfinished) > 1 and self.unfinished[0].close_within(0):
-            self._finished_bytes += self.unfinished.pop(0).written_bytes
+            self._finished_bytes += self.unfinished.pop(0).writer.written_bytes
         if self._next is None and self._is_split_due(time_ns):
             self._next = self._open_next()
         if self._next is None or (self.session.is_real_time and not self._next.done()):
@@ -166,7 +182,8 @@ class _SessionFiles:
 
         def open_part() -> None:
             try:
-                opening.set_result(Part(part_path(self._first_path, self._part_count + 1), self.session))
+                path = part_path(self._first_path, self._part_count + 1)
+                opening.set_result(Part(path, self._folder, self.session, self._closed_files))
             except Exception as error:
                 opening.set_exception(error)
 
@@ -186,7 +203,7 @@ class _SessionFiles:
             if all(part.close_within(WAIT_MS) for part in self.unfinished):
                 break
             if self.session.is_overdue():
-                return sum(part.queued_count for part in self.unfinished)
+                return sum(part.writer.queued_count for part in self.unfinished)
             if waited_ms == _SILENT_WAIT_MS:
                 self.session.journal.inform(f"waiting for {self.current.path} to be written")
         return None
@@ -204,5 +221,7 @@ class _SessionFiles:
         opening, self._next = self._next, None
         if opening and wait([opening], timeout=1).done:
             with suppress(OutputError, OSError):
-                opening.result().close_within(10 * WAIT_MS)
-                opening.result().path.unlink()
+                unused = opening.result()
+                if unused.close_within(10 * WAIT_MS):
+                    self._closed_files.paths.discard(unused.absolute_path)
+                    unused.absolute_path.unlink()

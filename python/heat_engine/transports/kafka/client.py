@@ -10,6 +10,7 @@ from heat_engine.errors import HeatError, UsageError
 
 if TYPE_CHECKING:
     from confluent_kafka import Consumer, KafkaError, Producer
+    from confluent_kafka.admin import AdminClient
 
 _Client = TypeVar("_Client")
 
@@ -73,6 +74,11 @@ class Clients:
         from confluent_kafka import Consumer
 
         return self._make(Consumer, _CONSUMER | {"error_cb": on_error})
+
+    def admin(self) -> "AdminClient":
+        from confluent_kafka.admin import AdminClient
+
+        return self._make(AdminClient, {})
 
     def describe(self, error: "KafkaError") -> str:
         return self._without_secrets(error.str())

@@ -3,11 +3,12 @@
 import time
 from collections.abc import Mapping
 
-from heat_engine import file_format, schema
+from heat_engine import schema
 from heat_engine.capture import SessionInfo, Transport
 from heat_engine.engine import Frame
 from heat_engine.errors import OutputError, UsageError
 from heat_engine.settings import Settings
+from heat_engine.storage.records import COUNTERS_RECORD, HEADER_RECORD
 from heat_engine.transports.kafka.client import Clients, Topic
 from heat_engine.transports.kafka.packets import END_RECORD, Packer, Payload, note_payload, part_size_bytes
 from heat_engine.transports.kafka.publisher import Item, Publisher
@@ -19,7 +20,7 @@ _LIVE_CLOSE_SECONDS = 0.1
 
 
 class KafkaOutput(Transport):
-    """What a session leaves is sent in the background until `finish` or the program ends. The spool keeps the rest.
+    """An output to a Kafka topic. What a session leaves is sent in the background, and the spool keeps the rest.
 
     It goes by each session's settings. Those given here only let `check` find a fault in them early.
     """
@@ -57,8 +58,7 @@ class KafkaOutput(Transport):
 
     @property
     def queued_bytes(self) -> int:
-        """A live source is never held up: the publisher bounds its own queue, and counts what it drops."""
-        if self._publisher is None or self._publisher.session.is_real_time:
+        if self._publisher is None:
             return 0
         self._publisher.check()
         return self._publisher.queued_bytes
@@ -119,7 +119,7 @@ class _Session:
     def write_record(self, name: str, fields: Mapping[str, str]) -> None:
         self._note_count += 1
         item = Item(self._packer, note_payload(self._note_count, self._time_ns, name, fields))
-        if name in (file_format.HEADER_RECORD, file_format.COUNTERS_RECORD):
+        if name in (HEADER_RECORD, COUNTERS_RECORD):
             self._standing[name] = item
         self._publisher.put(item)
 

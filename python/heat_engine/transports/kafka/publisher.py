@@ -5,14 +5,15 @@ import logging
 import threading
 import time
 from collections import deque
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rich.filesize import decimal
 
 from heat_engine import schema
 from heat_engine.capture import SessionInfo
+from heat_engine.capture.dropping import FrameDropper
 from heat_engine.errors import OutputError
+from heat_engine.storage.notes import WARNING_NOTE
 from heat_engine.transports.kafka.client import Clients, Topic
 from heat_engine.transports.kafka.packets import END_RECORD, Packer, Payload
 from heat_engine.transports.kafka.sender import Sender
@@ -33,23 +34,9 @@ class Item(NamedTuple):
     event_count: int = 0
 
 
-@dataclass
-class Gap:
-    """Once a frame has been dropped the later ones are too, until a keyframe has got through."""
-
-    is_open: bool = False
-
-    def lets_through(self, item: Item) -> bool:
-        return not self.is_open or item.payload.stream != schema.DATA_STREAM_FRAMES
-
-    def note(self, item: Item, *, is_taken: bool) -> None:
-        if item.payload.stream == schema.DATA_STREAM_FRAMES and not is_taken:
-            self.is_open = True
-        elif item.payload.stream == schema.DATA_STREAM_KEYFRAMES and is_taken:
-            self.is_open = False
-
-
 class Publisher:
+    """Takes frames and notes from the tick thread, and hands them to a Sender on its own."""
+
     def __init__(self, topic: Topic, session: SessionInfo) -> None:
         self.session = session
         self.is_flushing = False
@@ -61,7 +48,7 @@ class Publisher:
         self._sender = Sender(topic, Clients(topic, session.settings.kafka), self._warn)
         self._inbox: deque[Item] = deque()
         self._put_bytes = self._taken_bytes = 0  # Each has one thread that writes it.
-        self._put_gap, self._taken_gap = Gap(), Gap()
+        self._dropper = FrameDropper()
         self._wake = threading.Event()
         self._is_away = False
         self._end_seconds: float | None = None
@@ -92,12 +79,6 @@ class Publisher:
 
     def put(self, item: Item) -> None:
         self.check()
-        is_full = self.session.is_real_time and self.queued_bytes >= self._limit_bytes and item.size_bytes > 0
-        is_taken = self._put_gap.lets_through(item) and not is_full
-        self._put_gap.note(item, is_taken=is_taken)
-        if not is_taken:
-            self._count_dropped(item)
-            return
         self._put_bytes += item.size_bytes
         self._inbox.append(item)
         self._wake.set()
@@ -172,19 +153,18 @@ class Publisher:
         return may_wait and self._sender.is_busy and not self.is_flushing
 
     def _take(self, item: Item) -> None:
-        is_let_through, is_end = self._taken_gap.lets_through(item), item.payload.name == END_RECORD
-        is_taken = is_let_through and self._sender.offer(item.packer.pack(item.payload), is_end=is_end)
-        self._taken_gap.note(item, is_taken=is_taken)
-        if is_let_through and not is_taken:
+        payload, journal = item.payload, self.session.journal
+        is_keyframe, is_note = (
+            payload.stream == each for each in (schema.DATA_STREAM_KEYFRAMES, schema.DATA_STREAM_NOTES)
+        )
+        if is_note or self._dropper.lets_through(is_keyframe):
+            if self._sender.offer(item.packer.pack(payload), is_end=payload.name == END_RECORD):
+                self._dropper.note_taken(is_keyframe)
+                return
             reason = self._sender.spool.refusal if self._sender.spool else "there is no spool"
             self._warn(f"frames for {self._topic} are being dropped: {reason}")
-        if not is_taken:
-            self._count_dropped(item)
-
-    def _count_dropped(self, item: Item) -> None:
-        if item.payload.stream == schema.DATA_STREAM_FRAMES:
-            self.session.journal.lose(f"frames dropped before {self._topic}")
-            self.session.journal.lose(f"events dropped before {self._topic}", item.event_count)
+        if not is_note:
+            self._dropper.note_dropped(is_keyframe, item.event_count, str(self._topic), journal)
 
     def _open_spool(self) -> None:
         if self.session.settings.kafka_spool_megabytes:
@@ -201,7 +181,7 @@ class Publisher:
         if self._is_away and not was_away:
             text = f"{self._topic} is away, and frames wait for it: {self._sender.trouble or 'it does not answer'}"
             log.warning(text)
-            self.session.journal.note("warning", text)
+            self.session.journal.note(WARNING_NOTE, text)
         elif was_away and not self._is_away:
             log.info("%s is back", self._topic)
 

@@ -28,14 +28,17 @@ _RETRY_SECONDS = 2
 
 
 @dataclass
-class _Flight:
+class _Delivery:
     message: Message
     is_spooled: bool
     is_delivered: bool = False
 
 
 class Sender:
-    """The window is the oldest messages, in memory until the broker has them. All in the spool comes after those."""
+    """A producer with a queue in two parts.
+
+    The window holds the oldest messages in memory until the broker has them, and the spool holds the rest on disk.
+    """
 
     def __init__(self, topic: Topic, clients: Clients, warn: Callable[[str], None]) -> None:
         self.spool: Spool | None = None
@@ -43,8 +46,8 @@ class Sender:
         self.trouble = ""
         """What has gone wrong since the broker last took a message."""
         self._topic, self._clients, self._warn = topic, clients, warn
-        self._window: deque[_Flight] = deque()
-        self._unsent: deque[_Flight] = deque()
+        self._window: deque[_Delivery] = deque()
+        self._unsent: deque[_Delivery] = deque()
         self._window_bytes = 0
         self._heard_seconds = time.monotonic()
         self._retry_seconds: float | None = None
@@ -71,8 +74,8 @@ class Sender:
     @property
     def unsaved_frame_count(self) -> int:
         """Those that only memory has."""
-        unsaved = (flight for flight in self._window.copy() if not (flight.is_spooled or flight.is_delivered))
-        return sum(flight.message.ends_frame for flight in unsaved)
+        unsaved = (delivery for delivery in self._window.copy() if not (delivery.is_spooled or delivery.is_delivered))
+        return sum(delivery.message.ends_frame for delivery in unsaved)
 
     def offer(self, messages: Sequence[Message], *, is_end: bool = False) -> bool:
         """Takes all of them, or none if there is no room. There is more for a session's end, which shows the loss."""
@@ -89,9 +92,9 @@ class Sender:
     def save(self) -> None:
         """Copies the window to disk, so that it outlasts the process."""
         if self.spool and self.spool.is_empty and self._window:
-            is_saved = self.spool.append([flight.message for flight in self._window], as_read=True)
-            for flight in self._window:
-                flight.is_spooled = is_saved
+            is_saved = self.spool.append([delivery.message for delivery in self._window], as_read=True)
+            for delivery in self._window:
+                delivery.is_spooled = is_saved
 
     def turn(self) -> None:
         self._poll()
@@ -126,14 +129,14 @@ class Sender:
     def _admit(self, message: Message, *, is_spooled: bool) -> None:
         if not self._window:
             self._heard_seconds = time.monotonic()
-        self._window.append(flight := _Flight(message, is_spooled))
-        self._unsent.append(flight)
+        self._window.append(delivery := _Delivery(message, is_spooled))
+        self._unsent.append(delivery)
         self._window_bytes += len(message.value)
 
-    def _release(self, flight: _Flight) -> None:
-        self._window_bytes -= len(flight.message.value)
-        self.delivered_bytes += len(flight.message.value)
-        if flight.is_spooled and self.spool:
+    def _release(self, delivery: _Delivery) -> None:
+        self._window_bytes -= len(delivery.message.value)
+        self.delivered_bytes += len(delivery.message.value)
+        if delivery.is_spooled and self.spool:
             self.spool.release()
 
     def _poll(self) -> None:
@@ -149,20 +152,20 @@ class Sender:
         from confluent_kafka import KafkaException
 
         while self._unsent and self._producer is not None and self._retry_seconds is None:
-            key, value, _ = (flight := self._unsent[0]).message
+            key, value, _ = (delivery := self._unsent[0]).message
             try:
-                self._producer.produce(self._topic.name, value, key, on_delivery=partial(self._on_delivery, flight))
+                self._producer.produce(self._topic.name, value, key, on_delivery=partial(self._on_delivery, delivery))
                 self._unsent.popleft()
             except BufferError:
                 return
             except KafkaException as error:
                 self._fail(error.args[0])
 
-    def _on_delivery(self, flight: _Flight, error: "KafkaError | None", _: object) -> None:
+    def _on_delivery(self, delivery: _Delivery, error: "KafkaError | None", _: object) -> None:
         if error is not None:
             self._fail(error)
         else:
-            flight.is_delivered, self.trouble, self._heard_seconds = True, "", time.monotonic()
+            delivery.is_delivered, self.trouble, self._heard_seconds = True, "", time.monotonic()
 
     def _on_error(self, error: "KafkaError") -> None:
         if error.code() != error._ALL_BROKERS_DOWN or not self.trouble:  # That one says less than its cause did.
@@ -181,7 +184,7 @@ class Sender:
             self._retry_seconds = time.monotonic() + _RETRY_SECONDS
             with suppress(UsageError):  # A certificate's file may be gone for the moment.
                 self._producer, self._retry_seconds = self._clients.producer(self._on_error), None
-                self._unsent = deque(flight for flight in self._window if not flight.is_delivered)
+                self._unsent = deque(delivery for delivery in self._window if not delivery.is_delivered)
 
     def _drop_producer(self) -> None:
         from confluent_kafka import KafkaException

@@ -28,7 +28,7 @@ _HEAD = struct.Struct("<III")
 
 def topic_folder(topic: Topic, settings: Settings) -> Path:
     """Holds a spool for each station, and more where recorders share a name."""
-    return Path(settings.kafka_spool_folder).expanduser() / _folder_name(f"{topic.name}@{topic.brokers}")
+    return Path(settings.kafka_spool_folder).expanduser().absolute() / _folder_name(f"{topic.name}@{topic.brokers}")
 
 
 def _folder_name(text: str) -> str:

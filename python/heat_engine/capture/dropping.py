@@ -1,0 +1,23 @@
+"""What an output does when it has no room for a frame."""
+
+from heat_engine.capture.journal import Journal
+
+
+class FrameDropper:
+    """Each frame builds on the one before, so after one is dropped all are, until a keyframe has got through."""
+
+    def __init__(self) -> None:
+        self.needs_keyframe = False
+
+    def lets_through(self, is_keyframe: bool) -> bool:
+        return is_keyframe or not self.needs_keyframe
+
+    def note_taken(self, is_keyframe: bool) -> None:
+        if is_keyframe:
+            self.needs_keyframe = False
+
+    def note_dropped(self, is_keyframe: bool, event_count: int, location: str, journal: Journal) -> None:
+        if not is_keyframe:
+            self.needs_keyframe = True
+            journal.lose(f"frames dropped before {location}")
+            journal.lose(f"events dropped before {location}", event_count)

@@ -1,0 +1,65 @@
+"""One capture session across the files that hold it, and the proof that they hold all of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from heat_engine.storage.file import RecordingFile
+from heat_engine.storage.notes import RECOVERED_NOTE
+from heat_engine.storage.records import Header, shifted
+from heat_engine.storage.sessions import SessionLog
+from heat_engine.storage.spans import Span
+
+
+class Holding(NamedTuple):
+    """What one file has of a session."""
+
+    file: RecordingFile
+    log: SessionLog
+    shift_ns: int = 0
+    """Takes the file's times to the clock that all holdings are compared on."""
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether it is all that was written to that file, or to the one it was copied from."""
+        is_recovered = any(note.kind == RECOVERED_NOTE for note in self.log.notes)
+        return not (self.file.fault or self.log.missing or is_recovered)
+
+
+class SessionFiles:
+    """A session is whole if its files together cover the time from its start to a record of its end."""
+
+    def __init__(self, holdings: Sequence[Holding]) -> None:
+        self.holdings = holdings
+        _, first, shift_ns = holdings[0]
+        header = shifted(first.header, shift_ns)
+        assert isinstance(header, Header)
+        self.log = SessionLog(first.origin, header)
+        for _, log, shift_ns in holdings:
+            for record in (log.header, *log.after_header()):
+                self.log.add(shifted(record, shift_ns))
+        # One file may have what another lacks.
+        self.log.header, self.log.missing = replace(self.log.header, part=None), []
+        self.parts = sorted({log.header.part for _, log, _ in holdings if log.header.part})
+
+    @property
+    def is_in_parts(self) -> bool:
+        """Whether all of its files are numbered parts."""
+        return all(log.header.part for _, log, _ in self.holdings)
+
+    def held_spans(self) -> list[Span]:
+        return [span.shifted(shift_ns) for file, log, shift_ns in self.holdings for span in file.held_spans(log)]
+
+    def missing_spans(self) -> list[Span]:
+        return self.log.span.without(self.held_spans())
+
+    def skipped_parts(self) -> list[range]:
+        """The runs of part numbers that it lacks below the highest that it has."""
+        runs = (range(before + 1, after) for before, after in pairwise([0, *self.parts]))
+        return [run for run in runs if run and self.is_in_parts]
+
+    def lacks_last_part(self) -> bool:
+        """Whether its highest part was closed in good order, and yet is not its end."""
+        last = [holding for holding in self.holdings if [holding.log.header.part] == self.parts[-1:]]
+        return self.is_in_parts and self.log.span.is_open and any(holding.is_sound for holding in last)
