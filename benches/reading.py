@@ -15,7 +15,8 @@ from mcap.reader import make_reader
 import heat_engine
 from benches.rounds import Round, interleaved, median_ratio
 from benches.workload import Workload, WorkloadSource
-from heat_engine import file_format, schema
+from heat_engine import schema
+from heat_engine.storage import FRAMES_TOPIC
 
 _INTERVAL_MS = 10
 
@@ -30,7 +31,7 @@ def record(path: Path, entity_count: int, tick_count: int) -> int:
 def walk(path: Path) -> tuple[list[tuple], list[tuple]]:
     positions, dynamics = [], []
     with path.open("rb") as file:
-        for *_, message in make_reader(file).iter_messages([file_format.FRAMES_TOPIC]):
+        for *_, message in make_reader(file).iter_messages([FRAMES_TOPIC]):
             time_ns = message.log_time
             for state in schema.SimulationFrame.FromString(message.data).entities:
                 entity = state.entity

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from heat_engine.errors import OutputError
-from heat_engine.writing import Faults, refuse_existing, staged
+from heat_engine.storage import WriteErrors, refuse_existing, staged
 
 
 def staged_file(path: Path, overwrite: bool) -> AbstractContextManager[Path]:
@@ -24,7 +24,7 @@ def staged_folder(path: Path, names: Collection[str], overwrite: bool) -> Iterat
         for name in names:
             refuse_existing(path / name, overwrite)
 
-    with Faults(path):
+    with WriteErrors(path):
         if (is_there := path.exists()) and not path.is_dir():
             raise OutputError(f"cannot write {path}: it is a file, and this export is a folder of tables")
         refuse_earlier_export()

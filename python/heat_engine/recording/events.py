@@ -6,8 +6,8 @@ from functools import cache
 from typing import Any
 
 from heat_engine import schema
-from heat_engine.recording.file import TIME_LIMIT_NS
 from heat_engine.recording.names import label
+from heat_engine.storage import TIME_LIMIT_NS
 
 # The payload's fields that name the other party, the most telling first.
 _OTHER_PARTY_FIELDS = (

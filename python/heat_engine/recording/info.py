@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from heat_engine import _native
-from heat_engine.file_format import Note
 from heat_engine.recording.names import label
 from heat_engine.recording.playback import MALFORMED, Playback
 from heat_engine.recording.recording import Paths, Recording
 from heat_engine.recording.selection import Selection
-from heat_engine.recording.sessions import Session
 from heat_engine.schema import TrackingEventType
+from heat_engine.storage import MissingStretch, Note, Session
 
 
 @dataclass
@@ -44,6 +43,7 @@ class RecordingInfo:
     fault: str | None = None
     """Why some of it could not be read."""
     sessions: list[Session] = field(default_factory=list)
+    missing: list[MissingStretch] = field(default_factory=list)
 
 
 def read_info(*paths: Paths, stations: str | Iterable[str] | None = None) -> RecordingInfo:
@@ -51,7 +51,7 @@ def read_info(*paths: Paths, stations: str | Iterable[str] | None = None) -> Rec
     recording = Recording(*paths).select(stations=stations)
     info = _from_sessions(recording)
     _add_frames(info, recording)
-    info.fault = recording.fault
+    info.fault, info.missing = recording.fault, recording.missing
     return info
 
 

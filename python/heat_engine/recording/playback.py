@@ -13,13 +13,12 @@ from heat_engine.recording.dead_reckoning import dead_reckon
 from heat_engine.recording.echoes import SHARED_VERBS, Echoes
 from heat_engine.recording.engagements import Engagement, engagements_of
 from heat_engine.recording.events import Occurrence, Party, is_selected, occurrence_of, pairs
-from heat_engine.recording.file import StoredFrame
-from heat_engine.recording.file_set import FileSet
 from heat_engine.recording.names import stated_label
 from heat_engine.recording.plan import KEY_HEADINGS, TablePlan, Texts
 from heat_engine.recording.selection import Selection
 from heat_engine.recording.shots import WEAPON_VERBS, Shots
 from heat_engine.recording.state import EntityKey, Life, describe, shift_times
+from heat_engine.storage import FileSet, StoredFrame
 
 log = logging.getLogger("heat_engine")
 

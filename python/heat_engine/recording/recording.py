@@ -15,13 +15,12 @@ from heat_engine.errors import UsageError
 from heat_engine.recording.engagements import Engagement
 from heat_engine.recording.events import Occurrence
 from heat_engine.recording.extras import require_arrow
-from heat_engine.recording.file_set import FileSet
 from heat_engine.recording.playback import MALFORMED, Playback, warn_if_narrowed
 from heat_engine.recording.selection import Selection, Time, resolve_sides, resolve_stations, resolve_time_ns
-from heat_engine.recording.sessions import Session
 from heat_engine.recording.state import EntityKey, shift_times
 from heat_engine.recording.tables import TableName, Tables
 from heat_engine.schema import Entity, SimulationFrame
+from heat_engine.storage import FileSet, MissingStretch, Session
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -70,6 +69,12 @@ class Recording:
     def fault(self) -> str | None:
         """Why some of it cannot be read. A cut is known at once, and a damaged chunk once it has been read."""
         return self._files.fault
+
+    @property
+    def missing(self) -> list[MissingStretch]:
+        """Between which times each of its stations lacks frames. Like `fault`, it may grow as chunks are read."""
+        unselected = set(self._files.stations) - set(self._selection.stations)
+        return [stretch for stretch in self._files.missing if stretch.station not in unselected]
 
     def select(
         self,

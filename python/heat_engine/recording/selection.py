@@ -7,9 +7,9 @@ from math import isfinite
 
 from heat_engine.engine import entity_id
 from heat_engine.errors import UsageError
-from heat_engine.recording.file import TIME_LIMIT_NS
 from heat_engine.recording.names import EPOCH, label
 from heat_engine.schema import ForceAffiliation
+from heat_engine.storage import TIME_LIMIT_NS
 
 Time = float | datetime
 """Seconds from the recording's start, or a moment with its time zone."""

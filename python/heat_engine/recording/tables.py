@@ -13,13 +13,13 @@ from heat_engine.errors import UsageError
 from heat_engine.recording.columns import Heading, Rows, rows_of
 from heat_engine.recording.engagements import Engagement
 from heat_engine.recording.events import Occurrence, Party
-from heat_engine.recording.file_set import FileSet
 from heat_engine.recording.geodesy import Place
 from heat_engine.recording.plan import KEY_HEADINGS, TablePlan, plan_tables
 from heat_engine.recording.playback import BATCH_BYTES, Playback, Progress
 from heat_engine.recording.selection import Selection
 from heat_engine.recording.state import Life
 from heat_engine.schema.reflection import descriptor_set
+from heat_engine.storage import FileSet
 
 TableName = str | type[Message]
 """entities, events, engagements, or a component: world_position, WorldPositionComponent or that class itself."""
