@@ -42,6 +42,7 @@ impl Writer {
             "none" => Compression::None,
             "lz4" => Compression::Lz4,
             "zstd" => Compression::Zstd,
+            "delta" => Compression::Delta,
             _ => return Err(PyValueError::new_err(format!("there is no compression '{compression}'"))),
         };
         let (library, schema_name, descriptors) = contents;

@@ -1,19 +1,14 @@
-//! Packs messages into chunks.
+//! Gathers messages into chunks.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use mcap::records::{ChunkHeader, MessageHeader, MessageIndexEntry, op};
-use zstd::zstd_safe::{CCtx, compress_bound, get_error_name};
+use mcap::records::{MessageHeader, MessageIndexEntry, op};
 
-use crate::compression::Compression;
 use crate::record::record;
 
 /// A chunk is closed once it holds this much.
 pub const CHUNK_TARGET_BYTES: usize = 1 << 20;
-
-/// Higher levels take twice as long and gain nothing on frames.
-const ZSTD_LEVEL: i32 = 1;
 
 /// What the messages of a channel are, which tells a compression how to treat them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +43,7 @@ impl Message {
 #[derive(Default)]
 pub struct Chunk {
     /// Each with the start of its record.
-    messages: Vec<(Vec<u8>, Message)>,
+    pub messages: Vec<(Vec<u8>, Message)>,
     pub index: BTreeMap<u16, Vec<MessageIndexEntry>>,
     pub size_bytes: usize,
 }
@@ -72,83 +67,11 @@ impl Chunk {
         self.messages.iter().map(|(_, message)| message.data().len()).sum()
     }
 
-    fn parts(&self) -> impl Iterator<Item = &[u8]> {
+    pub fn parts(&self) -> impl Iterator<Item = &[u8]> {
         self.messages.iter().flat_map(|(head, message)| [head, message.data()])
     }
 
-    fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
-        self.parts().try_for_each(|part| out.write_all(part))
-    }
-}
-
-/// Compresses one chunk at a time, with memory that is kept from one to the next.
-pub struct Packer {
-    zstd: CCtx<'static>,
-    joined: Vec<u8>,
-    packed: Vec<u8>,
-}
-
-/// A chunk that is ready to be written.
-pub struct Packed<'a> {
-    pub header: ChunkHeader,
-    pub chunk: &'a Chunk,
-    compressed: Option<&'a [u8]>,
-}
-
-impl Packed<'_> {
-    /// Writes it as one record.
     pub fn write_to(&self, out: &mut impl Write) -> io::Result<()> {
-        out.write_all(&record(op::CHUNK, &self.header, self.header.compressed_size as usize))?;
-        match self.compressed {
-            Some(bytes) => out.write_all(bytes),
-            None => self.chunk.write_to(out),
-        }
-    }
-}
-
-impl Packer {
-    pub fn new() -> Self {
-        Self { zstd: CCtx::create(), joined: Vec::new(), packed: Vec::new() }
-    }
-
-    pub fn pack<'a>(&'a mut self, chunk: &'a Chunk, compression: Compression) -> io::Result<Packed<'a>> {
-        let mut crc = crc32fast::Hasher::new();
-        chunk.parts().for_each(|part| crc.update(part));
-        self.compress(chunk, compression)?;
-        let compressed = (compression != Compression::None).then_some(&self.packed[..]);
-        let times = chunk.messages.iter().map(|(_, message)| message.time_ns);
-        let header = ChunkHeader {
-            message_start_time: times.clone().min().unwrap_or(0),
-            message_end_time: times.max().unwrap_or(0),
-            uncompressed_size: chunk.size_bytes as u64,
-            uncompressed_crc: crc.finalize(),
-            compression: compression.name().into(),
-            compressed_size: compressed.map_or(chunk.size_bytes, <[u8]>::len) as u64,
-        };
-        Ok(Packed { header, chunk, compressed })
-    }
-
-    fn compress(&mut self, chunk: &Chunk, compression: Compression) -> io::Result<()> {
-        self.packed.clear();
-        match compression {
-            Compression::None => Ok(()),
-            Compression::Lz4 => {
-                // The chunk has its own checksum, and not every MCAP reader takes those of LZ4 blocks.
-                let mut encoder = lz4::EncoderBuilder::new()
-                    .block_checksum(lz4::liblz4::BlockChecksum::NoBlockChecksum)
-                    .checksum(lz4::ContentChecksum::NoChecksum)
-                    .build(&mut self.packed)?;
-                chunk.write_to(&mut encoder)?;
-                encoder.finish().1
-            }
-            Compression::Zstd => {
-                // Fed in parts, zstd would copy them too, and then search its ring of input more slowly.
-                self.joined.clear();
-                chunk.write_to(&mut self.joined)?;
-                self.packed.reserve(compress_bound(self.joined.len()));
-                let compressed = self.zstd.compress(&mut self.packed, &self.joined, ZSTD_LEVEL);
-                compressed.map(drop).map_err(|code| io::Error::other(get_error_name(code)))
-            }
-        }
+        self.parts().try_for_each(|part| out.write_all(part))
     }
 }

@@ -2,11 +2,15 @@
 
 /// How a chunk is compressed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Compression {
+    /// Not at all.
     None,
+    /// As an LZ4 frame.
     Lz4,
+    /// As a zstd frame.
     Zstd,
+    /// Against the chunks before it, in a way that only this crate reads.
+    Delta,
 }
 
 impl Compression {
@@ -16,18 +20,11 @@ impl Compression {
             Self::None => "",
             Self::Lz4 => "lz4",
             Self::Zstd => "zstd",
+            Self::Delta => "delta",
         }
     }
 
     pub(crate) fn named(name: &str) -> Option<Self> {
-        [Self::None, Self::Lz4, Self::Zstd].into_iter().find(|compression| compression.name() == name)
-    }
-
-    /// What takes its place when the writer falls behind.
-    pub(crate) fn faster(self) -> Self {
-        match self {
-            Self::Zstd => Self::Lz4,
-            other => other,
-        }
+        [Self::None, Self::Lz4, Self::Zstd, Self::Delta].into_iter().find(|compression| compression.name() == name)
     }
 }

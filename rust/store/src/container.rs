@@ -11,7 +11,7 @@ use mcap::records::{
     SummaryOffset, op,
 };
 
-use crate::chunk::Packed;
+use crate::pack::Packed;
 use crate::record::record;
 
 const SCHEMA_ID: u16 = 1;
@@ -46,6 +46,7 @@ impl<W: Write> Write for Counted<W> {
 pub struct Container<W> {
     out: Counted<W>,
     statistics: Statistics,
+    last_chunk_offset: u64,
     // The records that the summary holds, already serialized.
     schema: Vec<u8>,
     channels: Vec<u8>,
@@ -63,7 +64,7 @@ impl<W: Write> Container<W> {
         out.write_all(&[mcap::MAGIC, &header, &schema].concat())?;
         let statistics = Statistics { schema_count: 1, ..Default::default() };
         let (channels, chunk_indexes, metadata_indexes) = Default::default();
-        Ok(Self { out, statistics, schema, channels, chunk_indexes, metadata_indexes })
+        Ok(Self { out, statistics, last_chunk_offset: 0, schema, channels, chunk_indexes, metadata_indexes })
     }
 
     pub fn size_bytes(&self) -> u64 {
@@ -82,9 +83,10 @@ impl<W: Write> Container<W> {
         self.out.write_all(&bytes)
     }
 
-    pub fn write_chunk(&mut self, packed: Packed) -> io::Result<()> {
+    pub fn write_chunk(&mut self, mut packed: Packed) -> io::Result<()> {
         let chunk_start_offset = self.out.position;
-        packed.write_to(&mut self.out)?;
+        packed.write_to(&mut self.out, chunk_start_offset - self.last_chunk_offset)?;
+        self.last_chunk_offset = chunk_start_offset;
         let Packed { header, chunk, .. } = packed;
         let (chunk_end, statistics) = (self.out.position, &mut self.statistics);
         if statistics.chunk_count == 0 || header.message_start_time < statistics.message_start_time {

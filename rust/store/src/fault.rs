@@ -3,6 +3,8 @@
 use std::collections::TryReserveError;
 use std::io;
 
+use heat_delta::DecodeError;
+
 /// Why a file, or a part of it, cannot be read.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
@@ -21,12 +23,6 @@ pub enum ReadError {
     Io(#[from] io::Error),
 }
 
-impl From<TryReserveError> for ReadError {
-    fn from(error: TryReserveError) -> Self {
-        Self::Io(error.into())
-    }
-}
-
 /// How a record is damaged.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
@@ -43,10 +39,53 @@ pub enum Damage {
     Undecodable,
     #[error("a chunk fails its checksum")]
     Checksum,
+    #[error("a chunk is coded against one that cannot be read")]
+    Orphaned,
+    #[error("a chunk holds more than the limit of 262,144 records")]
+    TooManyRecords,
+    #[error("its chunks hold more than the limit of 64 MiB of schemas and channels")]
+    TooManyDefinitions,
 }
 
 impl Damage {
     pub(crate) fn at(self, offset: u64) -> ReadError {
         ReadError::Damaged { offset, cause: self }
+    }
+}
+
+/// Why a chunk cannot be unpacked, before it is known where that chunk is.
+#[derive(Debug)]
+pub enum UnpackError {
+    Damaged(Damage),
+    OutOfMemory,
+}
+
+impl UnpackError {
+    pub fn at(self, offset: u64) -> ReadError {
+        match self {
+            Self::Damaged(cause) => cause.at(offset),
+            Self::OutOfMemory => ReadError::Io(io::ErrorKind::OutOfMemory.into()),
+        }
+    }
+}
+
+impl From<Damage> for UnpackError {
+    fn from(cause: Damage) -> Self {
+        Self::Damaged(cause)
+    }
+}
+
+impl From<TryReserveError> for UnpackError {
+    fn from(_: TryReserveError) -> Self {
+        Self::OutOfMemory
+    }
+}
+
+impl From<DecodeError> for UnpackError {
+    fn from(error: DecodeError) -> Self {
+        match error {
+            DecodeError::Malformed => Damage::Undecodable.into(),
+            DecodeError::OutOfMemory(_) => Self::OutOfMemory,
+        }
     }
 }

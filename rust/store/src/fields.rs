@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 /// The opcode and length that precede every record.
 pub const RECORD_HEAD_BYTES: u64 = 9;
 
+/// A chunk's record up to its data, with the longest name of a compression.
+pub const CHUNK_HEAD_BYTES: u64 = RECORD_HEAD_BYTES + 45;
+
 /// What is left of a record. Each method takes one field off its front, or gives None if that is not whole.
 #[derive(Clone, Copy)]
 pub struct Fields<'a>(pub &'a [u8]);
@@ -55,5 +58,28 @@ impl<'a> Fields<'a> {
     pub fn record(&mut self) -> Option<(u8, Self)> {
         let (opcode, length) = self.head()?;
         Some((opcode, Fields(self.take(length)?)))
+    }
+
+    /// The whole records with which it starts.
+    pub fn records(mut self) -> impl Iterator<Item = (u8, Self)> {
+        std::iter::from_fn(move || self.record())
+    }
+}
+
+/// The fields of a chunk that stand before its data.
+pub struct ChunkHead<'a> {
+    pub first_ns: u64,
+    pub last_ns: u64,
+    /// Once it is unpacked.
+    pub size_bytes: u64,
+    pub crc: u32,
+    pub compression: &'a str,
+    pub data_bytes: u64,
+}
+
+impl<'a> ChunkHead<'a> {
+    pub fn take(fields: &mut Fields<'a>) -> Option<Self> {
+        let (first_ns, last_ns, size_bytes, crc) = (fields.u64()?, fields.u64()?, fields.u64()?, fields.u32()?);
+        Some(Self { first_ns, last_ns, size_bytes, crc, compression: fields.text()?, data_bytes: fields.u64()? })
     }
 }

@@ -8,8 +8,9 @@ use mcap::records::op;
 
 use crate::fault::{Damage, ReadError};
 use crate::fields::{Fields, RECORD_HEAD_BYTES};
-use crate::input::{RECORD_LIMIT_BYTES, read_at, read_record};
-use crate::reader::Unpacked;
+use crate::input::{read_at, read_record};
+use crate::limits::{DEFINITIONS_LIMIT_BYTES, RECORD_LIMIT_BYTES};
+use crate::reader::{Unpacked, continued_chunk};
 use crate::resync::find_chunk;
 
 const MAGIC_BYTES: u64 = MAGIC.len() as u64;
@@ -216,18 +217,37 @@ impl Index {
 
     /// Other writers put schemas and channels inside the first chunk that needs them.
     fn look_inside_chunks(&mut self, input: &mut (impl Read + Seek)) -> Result<(), ReadError> {
-        let mut unpacked = Unpacked::default();
+        let (mut unpacked, mut taken_bytes) = (Unpacked::default(), 0);
         for number in 0..self.chunks.len() {
             let ChunkPlace { offset, channels, .. } = &self.chunks[number];
-            if !channels.is_empty() && channels.iter().all(|id| self.channels.contains_key(id)) {
+            let (offset, is_known) = (*offset, |id| self.channels.contains_key(id));
+            // A chunk that continues another is one of ours, and reading it would take all those before it.
+            if (!channels.is_empty() && channels.iter().all(is_known)) || continued_chunk(input, offset)?.is_some() {
                 continue;
             }
-            let offset = *offset;
             if let Err(fault) = unpacked.read(input, offset) {
                 self.note(fault)?;
             }
-            if unpacked.records().try_for_each(|(opcode, fields)| self.add_record(opcode, fields)).is_none() {
-                self.note(Damage::Malformed.at(offset))?;
+            if let Err(cause) = self.add_definitions(&unpacked, &mut taken_bytes) {
+                self.note(cause.at(offset))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_definitions(&mut self, chunk: &Unpacked, taken_bytes: &mut usize) -> Result<(), Damage> {
+        for (opcode, fields) in chunk.records() {
+            let is_new = match (opcode, { fields }.u16()) {
+                (op::SCHEMA, id) => id.is_none_or(|id| !self.schemas.contains_key(&id)),
+                (op::CHANNEL, id) => id.is_none_or(|id| !self.channels.contains_key(&id)),
+                _ => false,
+            };
+            if is_new {
+                *taken_bytes = taken_bytes.saturating_add(fields.0.len());
+                if *taken_bytes > DEFINITIONS_LIMIT_BYTES {
+                    return Err(Damage::TooManyDefinitions);
+                }
+                self.add_record(opcode, fields).ok_or(Damage::Malformed)?;
             }
         }
         Ok(())

@@ -4,15 +4,13 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use crate::fault::{Damage, ReadError};
 use crate::fields::{Fields, RECORD_HEAD_BYTES};
-
-/// The most that a record may hold, packed or unpacked. A keyframe of a million entities takes a third of it.
-pub const RECORD_LIMIT_BYTES: u64 = 1 << 30;
+use crate::limits::RECORD_LIMIT_BYTES;
 
 /// Reads up to `length` bytes from `offset`. Memory follows the bytes that exist, and not the length that is claimed.
 pub fn read_at(input: &mut (impl Read + Seek), offset: u64, length: u64, out: &mut Vec<u8>) -> io::Result<()> {
     const FIRST_GUESS_BYTES: u64 = 16 << 20;
     out.clear();
-    out.reserve(length.min(FIRST_GUESS_BYTES) as usize);
+    out.try_reserve(length.min(FIRST_GUESS_BYTES) as usize)?;
     input.seek(SeekFrom::Start(offset))?;
     input.take(length).read_to_end(out).map(drop)
 }

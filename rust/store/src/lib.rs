@@ -3,16 +3,22 @@
 mod chunk;
 mod compression;
 mod container;
+mod delta;
 mod fault;
 mod fields;
 mod index;
 mod input;
+mod limits;
+mod pack;
+mod predictor;
 mod queue;
 mod reader;
 mod record;
 mod resync;
+mod unpack;
 mod worker;
 mod writer;
+mod zstd_frame;
 
 pub use chunk::{ChannelRole, Message};
 pub use compression::Compression;

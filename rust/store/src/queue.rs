@@ -16,16 +16,18 @@ pub struct Options {
     pub overwrite: bool,
     /// How chunks are compressed while the writer keeps up.
     pub compression: Compression,
-    /// With more than this queued, chunks get the next faster compression; with twice as much, none.
+    /// With more than this queued, zstd gives way to LZ4; with twice as much, both give way to none.
     pub hurry_above_bytes: Option<usize>,
 }
 
 impl Options {
     pub(crate) fn compression_with(&self, queued_bytes: usize) -> Compression {
-        match self.hurry_above_bytes {
-            Some(limit) if queued_bytes / 2 > limit => Compression::None,
-            Some(limit) if queued_bytes > limit => self.compression.faster(),
-            _ => self.compression,
+        match (self.compression, self.hurry_above_bytes) {
+            // Coding with `delta` takes less time than writing what it saves.
+            (Compression::Delta, _) => Compression::Delta,
+            (_, Some(limit)) if queued_bytes / 2 > limit => Compression::None,
+            (Compression::Zstd, Some(limit)) if queued_bytes > limit => Compression::Lz4,
+            (compression, _) => compression,
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Reads any one chunk of a recording. The index says where they are.
 
-use std::io::{Read, Seek};
+use std::io::{self, Read, Seek};
 
+use heat_delta::Decoder;
 use mcap::records::op;
 
 use crate::compression::Compression;
-use crate::fault::{Damage, ReadError};
-use crate::fields::Fields;
-use crate::input::{RECORD_LIMIT_BYTES, read_record};
+use crate::delta;
+use crate::fault::{Damage, ReadError, UnpackError};
+use crate::fields::{CHUNK_HEAD_BYTES, ChunkHead, Fields};
+use crate::input::{read_at, read_record};
+use crate::limits::{CHUNK_RECORD_LIMIT, RECORD_LIMIT_BYTES};
+use crate::unpack::{Filler, from_lz4, from_plain, from_zstd, in_steps};
 
 /// A message as a file holds it.
 #[derive(Debug, PartialEq, Eq)]
@@ -27,28 +31,30 @@ impl<'a> StoredMessage<'a> {
     }
 }
 
-/// The records of one chunk, unpacked and checked. Its memory serves for one chunk after another.
+/// The records of one chunk, unpacked and checked. It serves for one chunk after another, all of one file.
 #[derive(Default)]
 pub struct Unpacked {
     stored: Vec<u8>,
     records: Vec<u8>,
+    decoder: Decoder,
+    streams: [Vec<u8>; 6],
+    /// The offset of the chunk that was read last.
+    last_offset: Option<u64>,
+    /// The same, if that was a sound `delta` chunk, which the decoder can continue.
+    decoded_offset: Option<u64>,
 }
 
 impl Unpacked {
     /// Reads the chunk at `offset`. A message that stands outside any chunk counts as one.
+    ///
+    /// If it continues chunks that have not just been read, those are read first, back to one that stands alone.
     pub fn read(&mut self, input: &mut (impl Read + Seek), offset: u64) -> Result<(), ReadError> {
-        self.records.clear();
-        let unpacked = match read_record(input, offset, &mut self.stored)? {
-            (op::CHUNK, fields) => unpack(fields, &mut self.records),
-            (op::MESSAGE, _) => {
-                self.records.extend_from_slice(&self.stored);
-                Ok(())
-            }
-            _ => Err(Damage::Malformed),
-        };
-        unpacked.and_then(|()| self.check().ok_or(Damage::Malformed)).map_err(|cause| {
+        let read = self.catch_up(input, offset).and_then(|()| self.read_next(input, offset));
+        // The system's failure says nothing of the chunk, which may be read again.
+        self.last_offset = (!matches!(read, Err(ReadError::Io(_)))).then_some(offset);
+        read.inspect_err(|_| {
             self.records.clear();
-            cause.at(offset)
+            self.decoded_offset = None;
         })
     }
 
@@ -58,8 +64,67 @@ impl Unpacked {
     }
 
     pub(crate) fn records(&self) -> impl Iterator<Item = (u8, Fields<'_>)> {
-        let mut rest = Fields(&self.records);
-        std::iter::from_fn(move || rest.record())
+        Fields(&self.records).records()
+    }
+
+    fn catch_up(&mut self, input: &mut (impl Read + Seek), offset: u64) -> Result<(), ReadError> {
+        // On the way forward nothing is read twice: if the last chunk was damaged, so are all that rest on it.
+        let floor = self.last_offset.filter(|&last_offset| last_offset < offset);
+        let mut skipped = Vec::new();
+        while let Some(earlier) = continued_chunk(input, *skipped.last().unwrap_or(&offset))? {
+            if floor.is_some_and(|floor| earlier <= floor) {
+                break;
+            }
+            skipped.push(earlier);
+        }
+        skipped.into_iter().rev().try_for_each(|earlier| self.read_next(input, earlier)).map_err(|error| match error {
+            ReadError::Io(_) => error,
+            _ => Damage::Orphaned.at(offset),
+        })
+    }
+
+    fn read_next(&mut self, input: &mut (impl Read + Seek), offset: u64) -> Result<(), ReadError> {
+        let mut stored = std::mem::take(&mut self.stored);
+        let unpacked = match read_record(input, offset, &mut stored)? {
+            (op::CHUNK, fields) => self.unpack(fields, offset),
+            (op::MESSAGE, _) => in_steps(stored.len(), &mut self.records, from_plain(&stored)),
+            _ => Err(Damage::Malformed.into()),
+        };
+        self.stored = stored;
+        unpacked.and_then(|()| self.check().ok_or(Damage::Malformed.into())).map_err(|error| error.at(offset))
+    }
+
+    fn unpack(&mut self, mut chunk: Fields, offset: u64) -> Result<(), UnpackError> {
+        let decoded_offset = self.decoded_offset.take();
+        let head = ChunkHead::take(&mut chunk).ok_or(Damage::Malformed)?;
+        let data = chunk.take(head.data_bytes).ok_or(Damage::Malformed)?;
+        if head.size_bytes > RECORD_LIMIT_BYTES {
+            return Err(Damage::TooLong.into());
+        }
+        let (size_bytes, out) = (head.size_bytes as usize, &mut self.records);
+        let compression = Compression::named(head.compression).ok_or(Damage::UnknownCompression)?;
+        match compression {
+            Compression::None if data.len() != size_bytes => return Err(Damage::Undecodable.into()),
+            Compression::None => unpack_records(size_bytes, out, from_plain(data))?,
+            Compression::Lz4 => unpack_records(size_bytes, out, from_lz4(data)?)?,
+            Compression::Zstd => unpack_records(size_bytes, out, from_zstd(data)?)?,
+            Compression::Delta => {
+                match delta::distance(data).ok_or(Damage::Malformed)? {
+                    0 => self.decoder.restart(),
+                    distance if decoded_offset.is_some() && offset.checked_sub(distance) == decoded_offset => {}
+                    _ => return Err(Damage::Orphaned.into()),
+                }
+                let streams = delta::streams(data, size_bytes, &mut self.streams)?;
+                let mut decoding = self.decoder.start(streams, size_bytes)?;
+                unpack_records(size_bytes, out, |out, until_bytes| Ok(decoding.fill(out, until_bytes)?))?;
+                self.decoded_offset = Some(offset);
+            }
+        }
+        // Other programs may leave the checksum out, as 0. None of them writes `delta`.
+        if (head.crc != 0 || compression == Compression::Delta) && head.crc != crc32fast::hash(out) {
+            return Err(Damage::Checksum.into());
+        }
+        Ok(())
     }
 
     fn check(&self) -> Option<()> {
@@ -73,28 +138,23 @@ impl Unpacked {
     }
 }
 
-fn unpack(mut chunk: Fields, out: &mut Vec<u8>) -> Result<(), Damage> {
+/// Gives up as soon as there are too many, which may be long before all are unpacked.
+fn unpack_records(size_bytes: usize, out: &mut Vec<u8>, mut fill: impl Filler) -> Result<(), UnpackError> {
+    in_steps(size_bytes, out, |out, until_bytes| {
+        fill(out, until_bytes)?;
+        Fields(out).records().nth(CHUNK_RECORD_LIMIT).map_or(Ok(()), |_| Err(Damage::TooManyRecords.into()))
+    })
+}
+
+/// The offset of the chunk against which the one at `offset` says that it is coded, if it says so.
+pub(crate) fn continued_chunk(input: &mut (impl Read + Seek), offset: u64) -> io::Result<Option<u64>> {
+    let mut bytes = Vec::new();
+    read_at(input, offset, CHUNK_HEAD_BYTES + delta::OPENING_BYTES as u64, &mut bytes)?;
+    let mut fields = Fields(&bytes);
     let mut parse = || {
-        let _times = chunk.take(16)?;
-        let (size_bytes, crc, compression, packed_bytes) = (chunk.u64()?, chunk.u32()?, chunk.text()?, chunk.u64()?);
-        Some((size_bytes, crc, compression, chunk.take(packed_bytes)?))
+        fields.head().filter(|&(opcode, _)| opcode == op::CHUNK)?;
+        ChunkHead::take(&mut fields).filter(|head| head.compression == Compression::Delta.name())?;
+        offset.checked_sub(delta::distance(fields.0).filter(|&distance| distance > 0)?)
     };
-    let (size_bytes, crc, compression, packed) = parse().ok_or(Damage::Malformed)?;
-    if size_bytes > RECORD_LIMIT_BYTES || out.try_reserve_exact(size_bytes as usize).is_err() {
-        return Err(Damage::TooLong);
-    }
-    let unpacked = match Compression::named(compression).ok_or(Damage::UnknownCompression)? {
-        Compression::None => (&mut &*packed).read_to_end(out),
-        Compression::Lz4 => lz4::Decoder::new(packed).and_then(|decoder| decoder.take(size_bytes).read_to_end(out)),
-        Compression::Zstd => {
-            zstd::bulk::Decompressor::new().and_then(|mut decoder| decoder.decompress_to_buffer(packed, out))
-        }
-    };
-    if unpacked.is_err() || out.len() as u64 != size_bytes {
-        return Err(Damage::Undecodable);
-    }
-    if crc != 0 && crc != crc32fast::hash(out) {
-        return Err(Damage::Checksum);
-    }
-    Ok(())
+    Ok(parse())
 }

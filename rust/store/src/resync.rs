@@ -6,13 +6,10 @@ use mcap::records::op;
 
 use crate::compression::Compression;
 use crate::fault::ReadError;
-use crate::fields::{Fields, RECORD_HEAD_BYTES};
+use crate::fields::{CHUNK_HEAD_BYTES, ChunkHead, Fields, RECORD_HEAD_BYTES};
 use crate::input::read_at;
 
 const WINDOW_BYTES: u64 = 1 << 20;
-
-/// A chunk's record up to its data, with the longest name of a compression.
-const CHUNK_HEAD_BYTES: u64 = RECORD_HEAD_BYTES + 44;
 
 /// The offset of the first whole chunk from `start` on.
 pub fn find_chunk(input: &mut (impl Read + Seek), start: u64, size_bytes: u64) -> Result<Option<u64>, ReadError> {
@@ -35,8 +32,7 @@ pub fn find_chunk(input: &mut (impl Read + Seek), start: u64, size_bytes: u64) -
 fn chunk_length(bytes: &[u8]) -> Option<u64> {
     let mut fields = Fields(bytes);
     let (_, length) = fields.head()?;
-    let (first_ns, last_ns, _size, _crc) = (fields.u64()?, fields.u64()?, fields.u64()?, fields.u32()?);
-    let compression = fields.text().filter(|name| Compression::named(name).is_some())?;
-    let data_bytes = length.checked_sub(40 + compression.len() as u64).filter(|&data_bytes| data_bytes > 0)?;
-    (first_ns <= last_ns && fields.u64()? == data_bytes).then_some(length)
+    let head = ChunkHead::take(&mut fields).filter(|head| Compression::named(head.compression).is_some())?;
+    let data_bytes = length.checked_sub(40 + head.compression.len() as u64).filter(|&data_bytes| data_bytes > 0)?;
+    (head.first_ns <= head.last_ns && head.data_bytes == data_bytes).then_some(length)
 }

@@ -6,9 +6,11 @@ use std::sync::mpsc::{Receiver, SyncSender, TryRecvError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::chunk::{CHUNK_TARGET_BYTES, Chunk, Packer};
+use crate::chunk::{CHUNK_TARGET_BYTES, Chunk};
 use crate::compression::Compression;
 use crate::container::Container;
+use crate::pack::Packer;
+use crate::predictor::Predictor;
 use crate::queue::{Job, Options, Shared};
 
 /// Nothing waits longer than this to be written and synced, however little there is.
@@ -28,6 +30,7 @@ pub struct Worker<'a> {
     /// Full ones, which wait only while another is already queued that can be compressed beside them.
     full: Vec<Chunk>,
     packers: Vec<Packer>,
+    predictor: Predictor,
 }
 
 impl<'a> Worker<'a> {
@@ -37,7 +40,15 @@ impl<'a> Worker<'a> {
         let packer_count =
             if is_alone { 1 } else { thread::available_parallelism().map_or(1, usize::from).min(PACKER_LIMIT) };
         let packers = std::iter::repeat_with(Packer::new).take(packer_count).collect();
-        Self { container, options, shared, open: Chunk::default(), full: Vec::new(), packers }
+        Self {
+            container,
+            options,
+            shared,
+            open: Chunk::default(),
+            full: Vec::new(),
+            packers,
+            predictor: Predictor::new(),
+        }
     }
 
     /// With nothing to do it sleeps until the next sync, unless it is unparked.
@@ -48,7 +59,10 @@ impl<'a> Worker<'a> {
             let job = inbox.try_recv();
             let is_idle = job.is_err();
             match job {
-                Ok(Job::Channel(id, topic, metadata, _role)) => self.container.write_channel(id, topic, metadata)?,
+                Ok(Job::Channel(id, topic, metadata, role)) => {
+                    self.predictor.add_channel(id, role);
+                    self.container.write_channel(id, topic, metadata)?;
+                }
                 Ok(Job::Message(message)) => self.open.push(message),
                 Ok(Job::Metadata(metadata)) => self.container.write_metadata(metadata)?,
                 Err(TryRecvError::Empty) => {}
@@ -89,14 +103,19 @@ impl<'a> Worker<'a> {
         }
         let compression = self.options.compression_with(self.backlog_bytes());
         thread::scope(|scope| {
-            let mut work = self.packers.iter_mut().zip(&self.full);
-            let first = work.next();
+            // Each chunk is handed on as soon as it is predicted. The last is compressed here.
+            let mut work = self.packers.iter_mut().zip(&self.full).map(|(packer, chunk)| {
+                if compression == Compression::Delta {
+                    packer.is_continuation = self.predictor.code(chunk, &mut packer.coded);
+                }
+                move || { packer }.pack(chunk, compression)
+            });
             let others: Vec<_> =
-                work.map(|(packer, chunk)| scope.spawn(move || packer.pack(chunk, compression))).collect();
+                work.by_ref().take(self.full.len().saturating_sub(1)).map(|pack| scope.spawn(pack)).collect();
+            let last = work.next().map(|pack| pack());
             let others =
                 others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            let mut packed = first.map(|(packer, chunk)| packer.pack(chunk, compression)).into_iter().chain(others);
-            packed.try_for_each(|packed| self.container.write_chunk(packed?))
+            others.chain(last).try_for_each(|packed| self.container.write_chunk(packed?))
         })?;
         let written = self.full.drain(..).map(|chunk| (chunk.payload_bytes(), chunk.message_count()));
         let (bytes, count) = written.fold((0, 0), |total, chunk| (total.0 + chunk.0, total.1 + chunk.1));

@@ -13,6 +13,7 @@ use mcap::records::Metadata;
 
 use crate::chunk::{CHUNK_TARGET_BYTES, ChannelRole, Message};
 use crate::container::{Container, Contents};
+use crate::limits::MESSAGE_LIMIT_BYTES;
 use crate::queue::{Job, Options, QueueState, Shared};
 use crate::worker::Worker;
 
@@ -58,6 +59,10 @@ impl Writer {
 
     /// Queues a message. It never waits: the caller bounds the queue, with [`Self::queued_bytes`].
     pub fn write(&self, message: Message) -> io::Result<()> {
+        if message.data().len() > MESSAGE_LIMIT_BYTES {
+            let cause = format!("a frame of {} bytes is over the limit of 1,000 MiB", message.data().len());
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        }
         let queued_bytes = {
             let mut state = self.shared.lock();
             state.queued_bytes += message.data().len();

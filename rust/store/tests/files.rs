@@ -1,10 +1,13 @@
 //! Files written here, read by the `mcap` crate's own readers and by ours.
 
+mod common;
+
 use std::path::Path;
 use std::sync::{Mutex, mpsc};
 use std::{fs, io};
 
-use heat_store::{ChannelRole, Compression, Contents, Index, Message, Options, ReadError, Unpacked, Writer};
+use common::read;
+use heat_store::{ChannelRole, Compression, Contents, Message, Options, ReadError, Writer};
 
 const OPTIONS: Options = Options { overwrite: false, compression: Compression::Zstd, hurry_above_bytes: None };
 
@@ -62,17 +65,6 @@ fn the_mcap_crate_reads_and_verifies_every_compression() {
     }
 }
 
-/// The sequence and bytes of each message that can be read, and the first fault.
-fn read(file: &[u8]) -> (Vec<(u32, Vec<u8>)>, Option<ReadError>) {
-    let (mut input, mut chunk, mut messages) = (io::Cursor::new(file), Unpacked::default(), Vec::new());
-    let mut index = Index::read(&mut input).unwrap_or_else(|fault| Index { fault: Some(fault), ..Index::default() });
-    for place in &index.chunks {
-        index.fault = index.fault.take().or(chunk.read(&mut input, place.offset).err());
-        messages.extend(chunk.messages().map(|message| (message.sequence, message.bytes.to_vec())));
-    }
-    (messages, index.fault)
-}
-
 #[test]
 fn a_file_cut_anywhere_gives_a_prefix_and_says_so() {
     let file = written(OPTIONS, &[5, 6, 7]);
@@ -88,7 +80,7 @@ fn a_file_cut_anywhere_gives_a_prefix_and_says_so() {
 
 #[test]
 fn a_changed_byte_never_gives_a_wrong_message_or_a_silent_loss() {
-    for compression in [Compression::None, Compression::Lz4, Compression::Zstd] {
+    for compression in [Compression::None, Compression::Lz4, Compression::Zstd, Compression::Delta] {
         let file = written(Options { compression, ..OPTIONS }, &[5, 6, 7]);
         let (whole, _) = read(&file);
         for (offset, bits) in (0..file.len()).flat_map(|offset| [(offset, 0x01), (offset, 0xff)]) {
