@@ -38,15 +38,5 @@ class FileIndex:
     fault: Final[ReadFault | None]
     def __init__(self, path: PathLike[str]) -> None: ...
 
-def read_index(
-    path: PathLike[str],
-) -> tuple[
-    dict[int, bytes],
-    dict[int, tuple[str, int, dict[str, str]]],
-    list[tuple[int, int, int, list[int]]],
-    list[tuple[str, dict[str, str]]],
-    str | None,
-]: ...
-
 class ChunkReader:
     def read(self, path: PathLike[str], offset: int) -> list[tuple[int, int, int, bytes]]: ...

@@ -8,7 +8,6 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use heat_store::{ChannelRole, Compression, Contents, Index, Message, Options, ReadError, StoredMessage, Unpacked};
-use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -16,7 +15,6 @@ use pyo3::types::PyBytes;
 use crate::engine::Frame;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(read_index, module)?)?;
     module.add("ReadFault", module.py().get_type::<ReadFault>())?;
     module.add_class::<FileIndex>()?;
     module.add_class::<Writer>()?;
@@ -144,16 +142,6 @@ impl FileIndex {
             fault: fault.map(|fault| read_error(py, fault).into_value(py).into_any()),
         })
     }
-}
-
-/// Gives `(schemas, channels, chunks, metadata, fault)`.
-#[pyfunction]
-pub fn read_index(py: Python<'_>, path: PathBuf) -> PyResult<Bound<'_, PyAny>> {
-    let index = py.detach(|| Index::read(&mut BufReader::with_capacity(SCAN_BUFFER_BYTES, File::open(path)?)));
-    let Index { schemas, channels, chunks, metadata, fault } = index.map_err(|error| read_error(py, error))?;
-    let channels: BTreeMap<_, _> = channels.into_iter().map(|(id, c)| (id, (c.topic, c.schema, c.metadata))).collect();
-    let chunks: Vec<_> = chunks.into_iter().map(|c| (c.offset, c.first_ns, c.last_ns, c.channels)).collect();
-    (schemas, channels, chunks, metadata, fault.map(|fault| fault.to_string())).into_bound_py_any(py)
 }
 
 /// Keeps what it has read of one file, since a chunk may be coded against those before it.
