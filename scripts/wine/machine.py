@@ -50,6 +50,8 @@ class Machine:
         random_source = prefix / "drive_c" / "windows" / "system32" / "bcryptprimitives.dll"
         if not random_source.exists():
             self.run("winecfg", "-v", "win10")
+            # Without a display, only this driver lets a program make a window.
+            self.run("reg", "add", r"HKCU\Software\Wine\Drivers", "/v", "Graphics", "/d", "null", "/f")
             compile_c(PROCESS_PRNG, random_source, "-shared")
         if not (self.programs / "pip.exe").exists():
             conda_install(folder / "python", f"python={PYTHON_VERSION}", "win-64")

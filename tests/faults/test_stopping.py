@@ -1,4 +1,5 @@
 import signal
+import subprocess
 import threading
 
 import pytest
@@ -55,3 +56,17 @@ def test_closing_a_windows_console_holds_the_process_until_the_recording_is_clos
     assert closing.is_alive()
     done.set()
     closing.join()
+
+
+@pytest.mark.windows_only
+def test_a_logoff_closes_the_recording_and_one_that_is_cancelled_does_not(tmp_path):
+    from tests.support.windows_console import ENDED_BY_THE_CONSOLE, end_session
+
+    with start_heat(*SLOW_DEMO, "-o", tmp_path / "run.mcap") as process:
+        wait_for_line(process, "recording to")
+        end_session(process.pid, is_cancelled=True)
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(timeout=1)
+        end_session(process.pid)
+        assert process.wait(timeout=60) in (0, ENDED_BY_THE_CONSOLE)
+    _assert_closed_with_a_final_frame(tmp_path / "run.mcap")

@@ -14,13 +14,14 @@ from unittest.mock import patch
 
 kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 
-PATIENCE_SECONDS = 60
+_TIMEOUT_SECONDS = 60
 EVENTS = {"CTRL_C_EVENT": 0, "CTRL_BREAK_EVENT": 1, "CTRL_CLOSE_EVENT": 2, "CTRL_SHUTDOWN_EVENT": 6}
 ENDED_BY_THE_CONSOLE = 0xC000013A
 
 _EXTENDED_STARTUPINFO_PRESENT = 0x80000
 _PROC_THREAD_ATTRIBUTE_PSEUDOCONSOLE = 0x20016
 _PROCESS_ALL_ACCESS = 0x1FFFFF
+_WM_QUERYENDSESSION, _WM_ENDSESSION = 0x11, 0x16
 
 # Wine leaves a process on a pseudoconsole without standard streams.
 _HEAT_ON_THE_CONSOLE = """
@@ -72,10 +73,27 @@ def deliver(process_id, event):
     thread = _call("CreateRemoteThread", process, None, c_size_t(0), *start, 0, None, returns=HANDLE)
     if event in ("CTRL_CLOSE_EVENT", "CTRL_SHUTDOWN_EVENT"):
         # Windows ends the process as soon as its handlers have returned. Wine does not.
-        kernel.WaitForSingleObject(HANDLE(thread), PATIENCE_SECONDS * 1000)
+        kernel.WaitForSingleObject(HANDLE(thread), _TIMEOUT_SECONDS * 1000)
         kernel.TerminateProcess(process, DWORD(ENDED_BY_THE_CONSOLE))
     _call("CloseHandle", HANDLE(thread))
     _call("CloseHandle", process)
+
+
+def end_session(process_id, *, is_cancelled=False):
+    """Logs off one process as the system does: it asks each top-level window, tells it the outcome, and then kills."""
+    user, windows, owner = ctypes.WinDLL("user32"), [], DWORD()
+    user.EnumWindows(ctypes.WINFUNCTYPE(BOOL, HANDLE, c_void_p)(lambda window, _: windows.append(window) or True), None)
+    own = []
+    for window in map(HANDLE, windows):
+        if user.GetWindowThreadProcessId(window, byref(owner)) and owner.value == process_id:
+            own.append(window)
+    assert own, "it has no window, so it would hear of no logoff"
+    assert all(user.SendMessageW(window, _WM_QUERYENDSESSION, None, None) for window in own), "it refused"
+    for window in own:
+        user.SendMessageW(window, _WM_ENDSESSION, c_size_t(not is_cancelled), None)
+    if not is_cancelled and (process := HANDLE(kernel.OpenProcess(_PROCESS_ALL_ACCESS, False, process_id))):
+        kernel.TerminateProcess(process, DWORD(ENDED_BY_THE_CONSOLE))
+        _call("CloseHandle", process)
 
 
 class Console:
@@ -120,7 +138,7 @@ class Console:
     def type(self, keys, until):
         """Types, and waits for a word to be shown. A console may draw the space between words in many ways."""
         os.write(self._keys, keys.encode())
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while until.encode() not in self._unread:
             try:
                 self._unread += self._shown.get(timeout=max(0, deadline - time.monotonic()))
@@ -132,7 +150,7 @@ class Console:
         """Gives the exit status. The key is not typed, because Wine's pseudoconsole kills its process on that."""
         deliver(self._started.process_id, "CTRL_C_EVENT")
         process, status = HANDLE(self._started.process), DWORD()
-        assert kernel.WaitForSingleObject(process, PATIENCE_SECONDS * 1000) == 0, "it did not end"
+        assert kernel.WaitForSingleObject(process, _TIMEOUT_SECONDS * 1000) == 0, "it did not end"
         _call("GetExitCodeProcess", process, byref(status))
         return status.value
 
