@@ -11,15 +11,15 @@ from pathlib import Path
 from google.protobuf import descriptor_pb2, message_factory
 from google.protobuf.message import Message
 
-from heat_engine.capture import Clock, Journal, MissionState, Recorder, Source, Status
+from heat_engine.capture import Clock, Journal, MissionState, Recorder, Source, Status, Traffic
+from heat_engine.capture.census import Census, RecentShot, UnitClass
 from heat_engine.engine import Layout, Snapshot, TickTime
 from heat_engine.recording import RecordingInfo, read_info
-from heat_engine.recording.file import RecordingFile
 from heat_engine.schema import SimulationFrame
 from heat_engine.schema.reflection import descriptor_set
 from heat_engine.settings import Settings
+from heat_engine.storage import RecordingFile, WriteErrors
 from heat_engine.transports import McapFile
-from heat_engine.writing import Faults
 
 
 @dataclass
@@ -27,13 +27,18 @@ class Preflight:
     """What a trial recording held."""
 
     info: RecordingInfo | None = None
-    """None if the source never had anything to show."""
+    """The trial recording's summary, or None if the source never had anything to show."""
     filled: dict[str, list[str]] = field(default_factory=dict)
     """By component, the fields that some entity had."""
     unfilled: dict[str, list[str]] = field(default_factory=dict)
     """By component, the fields that the source could fill but no entity had."""
     bytes_per_second: float = 0
     free_bytes: int = 0
+    entity_counts: dict[UnitClass, int] = field(default_factory=dict)
+    """How many entities of each side, kind and domain there were at the end."""
+    last_shots: list[RecentShot] = field(default_factory=list)
+    traffic: Traffic = field(default_factory=Traffic)
+    """Who was heard on the source's network, and what was skipped."""
 
     @property
     def disk_hours(self) -> float | None:
@@ -45,13 +50,16 @@ def check(
 ) -> Preflight:
     """Records `source` for a while to a file that is thrown away. `folder` is where the real recording will go."""
     McapFile(f"{folder}/").check()
-    with Faults(Path(folder)):
+    with WriteErrors(Path(folder)):
         found = Preflight(free_bytes=shutil.disk_usage(folder if Path(folder).exists() else Path(folder).parent).free)
     plain = {"auto_start_transport": True, "split_megabytes": 0, "split_minutes": 0}
     with tempfile.TemporaryDirectory(prefix="heat-check-") as scratch:
         path = Path(scratch, "trial.mcap")
-        recorder = Recorder(_Eager(source), [McapFile(path)], (settings or Settings()).model_copy(update=plain))
-        if not (sessions := recorder.run(duration_seconds=duration_seconds).sessions):
+        settings, census = (settings or Settings()).model_copy(update=plain), Census()
+        recorder = Recorder(_AlwaysRunning(source), [McapFile(path)], settings, on_sample=census.observe)
+        sessions = recorder.run(duration_seconds=duration_seconds).sessions
+        found.entity_counts, found.last_shots, found.traffic = census.entity_counts, census.shots, source.traffic()
+        if not sessions:
             return found
         found.info = read_info(path)
         found.filled = _filled_fields(path)
@@ -66,11 +74,11 @@ def check(
     return found
 
 
-class _Eager(Source):
-    """Takes a mission for running as soon as it is there, since before an exercise it is mostly paused."""
+class _AlwaysRunning(Source):
+    """A source whose mission counts as running as soon as it is there. Before an exercise it is mostly paused."""
 
     def __init__(self, source: Source) -> None:
-        self._source, self.name = source, source.name
+        self._source, self.name, self.is_cockpit = source, source.name, source.is_cockpit
 
     @property
     def layout(self) -> Layout:  # type: ignore[override]  # It is only ever read.

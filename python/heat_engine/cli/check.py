@@ -10,7 +10,7 @@ import typer
 from pydantic.alias_generators import to_pascal
 
 from heat_engine import api, preflight
-from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines, say, size_text
+from heat_engine.cli.console import ExitStatus, labelled, listed, print_facts, print_lines, say, size_text
 from heat_engine.cli.options import (
     ConfigOption,
     IntervalOption,
@@ -20,9 +20,11 @@ from heat_engine.cli.options import (
     load_settings,
     positive_seconds,
 )
+from heat_engine.cli.overview import entities_overview, traffic_overview
 from heat_engine.errors import SourceError
 from heat_engine.schema import HeatUserComponent
 from heat_engine.settings import Settings
+from heat_engine.storage import SESSION_NOTE
 from heat_engine.transports.disk_space import hours_text
 
 _TEXT_WIDTH = 105
@@ -44,21 +46,25 @@ def check(
     folder = folder.parent if folder.suffix.lower() == ".mcap" else folder
     say(f"making a trial recording of {duration:g} s, which is not kept")
     found = preflight.check(api.source(source, settings), settings, duration_seconds=duration, folder=folder)
+    traffic = labelled(traffic_overview(found.traffic))
     if found.info is None or not found.info.entities:
+        print_facts(traffic)
         raise SourceError(f"nothing would be recorded: {source} showed no entity in {duration:g} s")
     info, hours = found.info, found.disk_hours
     is_attached = HeatUserComponent.DESCRIPTOR.name in found.filled
     operator = f"{info.user}, on {'an' if is_attached else 'no'} entity" if info.user else "none is set"
     lasting = f": {hours_text(hours)}" if hours is not None else ""
-    notes = [f"{note.kind}: {note.text}" for note in info.notes if note.kind != "session"]
+    notes = [f"{note.kind}: {note.text}" for note in info.notes if note.kind != SESSION_NOTE]
     print_facts(
         [
             ("source", info.source),
             ("entities", f"{info.entities:,}, in {info.entity_updates:,} updates over {info.duration_seconds:.1f} s"),
+            *labelled(entities_overview(found.entity_counts, found.last_shots)),
             *listed("events", info.events),
-            *_labelled("filled", _field_lines(found.filled)),
-            *_labelled("not filled", _field_lines(found.unfilled)),
-            *_labelled("notes", iter(notes)),
+            *traffic,
+            *labelled(
+                {"filled": _field_lines(found.filled), "not filled": _field_lines(found.unfilled), "notes": notes}
+            ),
             ("operator", operator),
             ("data rate", f"{size_text(round(found.bytes_per_second))}/s" if lasting else "too little to measure"),
             ("disk", f"{size_text(found.free_bytes)} free in {folder.resolve()}{lasting}"),
@@ -71,10 +77,6 @@ def check(
 def _field_lines(fields: Mapping[str, list[str]]) -> Iterator[str]:
     for component, names in fields.items():
         yield from textwrap.wrap(f"{component}: {', '.join(names)}", _TEXT_WIDTH, subsequent_indent="    ")
-
-
-def _labelled(label: str, lines: Iterator[str]) -> list[tuple[str, str]]:
-    return [("" if number else label, line) for number, line in enumerate(lines)]
 
 
 def config() -> None:

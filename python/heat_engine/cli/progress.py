@@ -1,20 +1,42 @@
-"""The live display: one line on a terminal, and elsewhere a plain line now and then."""
+"""The live console of a recorder: a panel on a terminal, and elsewhere plain lines now and then."""
 
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 
-from heat_engine.capture import Recorder, SessionState
-from heat_engine.cli import keyboard
-from heat_engine.cli.console import messages_held, say, show_status, size_text
+from heat_engine.capture import Recorder, SessionState, Source
+from heat_engine.capture.census import Census
+from heat_engine.cli import keyboard, terminal
+from heat_engine.cli.background_stream import BackgroundStream
+from heat_engine.cli.console import fact_lines, labelled, never_waiting, say, size_text
 from heat_engine.cli.keys import HELP, Keys
+from heat_engine.cli.overview import Overview, entities_overview, traffic_overview
 
-_TERMINAL_INTERVAL_SECONDS = 0.5
+_PANEL_INTERVAL_SECONDS = 0.5
 _PLAIN_INTERVAL_SECONDS = 10
+_PLAIN_DEBUG_INTERVAL_SECONDS = 1
 _WAIT_SECONDS = 0.05
 _BAR_WIDTH = 20
+_MOST_TRAFFIC_LINES = 4
+
+
+@dataclass(frozen=True)
+class Watched:
+    """Where the console learns who is there. `census.observe` must be the recorder's `on_sample`."""
+
+    source: Source
+    census: Census
+    is_debugging: bool = False
+
+    def overview(self, state: SessionState) -> Overview:
+        census, source = self.census, self.source
+        found = {} if state is SessionState.STOPPED else entities_overview(census.entity_counts, census.shots)
+        if not self.is_debugging:
+            return found | traffic_overview(source.traffic(), _MOST_TRAFFIC_LINES)
+        values = [f"{label}: {value}" for label, value in source.debug_values().items()]
+        return {"values": values} | found | traffic_overview(source.traffic())
 
 
 class StatusText:
@@ -43,34 +65,58 @@ class StatusText:
         return " | ".join([state, f"{ticks}, queue {size_text(session.queued_bytes)}", counts])
 
 
-@contextmanager
-def showing_progress(recorder: Recorder, *, has_status_line: bool = True) -> Iterator[None]:
-    """All writing to the console happens on a thread of its own: on Windows, a click into one blocks its writers."""
-    done, status = threading.Event(), StatusText(recorder)
-    keys = Keys(recorder) if recorder.clock.is_real_time and keyboard.is_there() else None
-    is_terminal = sys.stderr.isatty()
-    interval_seconds = _TERMINAL_INTERVAL_SECONDS if is_terminal else _PLAIN_INTERVAL_SECONDS
+class _Display:
+    """Shows who is there, the alarms that stand, and the status or what the operator is typing."""
 
-    def show(read_keys: Callable[[], str] | None, release_messages: Callable[[], None]) -> None:
-        due_seconds = time.monotonic() + interval_seconds
+    def __init__(self, recorder: Recorder, watched: Watched | None, stream: BackgroundStream) -> None:
+        self._recorder, self._watched, self._stream = recorder, watched, stream
+        self._status = StatusText(recorder)
+        self._has_panel = terminal.takes_escape_codes()
+        self._said: Overview = {}
+        plain_seconds = _PLAIN_DEBUG_INTERVAL_SECONDS if watched and watched.is_debugging else _PLAIN_INTERVAL_SECONDS
+        self.interval_seconds = _PANEL_INTERVAL_SECONDS if self._has_panel else plain_seconds
+
+    def show(self, prompt: str | None) -> None:
+        overview = self._watched.overview(self._recorder.state) if self._watched else {}
+        alarms, status = [f"ALARM: {text}" for text in self._recorder.alarms], prompt or self._status()
+        if self._has_panel:
+            self._stream.show_panel(terminal.panel(fact_lines(labelled(overview)), alarms, status, terminal.size()))
+            return
+        for label, lines in overview.items():
+            if news := [line for line in lines if line not in self._said.get(label, ())]:
+                say(f"{label}: {'; '.join(news)}")
+        self._said = overview
+        for line in (*alarms, status):
+            say(line)
+
+
+@contextmanager
+def showing_progress(recorder: Recorder, watched: Watched | None = None) -> Iterator[None]:
+    """Keeps the console up to date and obeys the keys, on a thread that never waits for the console."""
+    done = threading.Event()
+    keys = Keys(recorder) if recorder.clock.is_real_time and keyboard.is_there() else None
+
+    def run(display: _Display, read_keys: Callable[[], str] | None) -> None:
+        due_seconds = time.monotonic() + display.interval_seconds
         while not done.wait(0 if read_keys else _WAIT_SECONDS):
             typed = read_keys() if read_keys else ""
             for key in typed:
                 assert keys
                 keys.press(key)
-            release_messages()
-            if has_status_line and (typed or time.monotonic() >= due_seconds):
-                due_seconds = time.monotonic() + interval_seconds
-                (show_status if is_terminal else say)((keys and keys.prompt) or status())
+            if typed or time.monotonic() >= due_seconds:
+                due_seconds = time.monotonic() + display.interval_seconds
+                display.show(keys.prompt if keys else None)
 
-    with keyboard.reading() if keys else nullcontext() as read_keys, messages_held() as release_messages:
+    with never_waiting() as stream, keyboard.reading() if keys else nullcontext() as read_keys:
         if keys:
             say(HELP)
-        thread = threading.Thread(target=show, args=(read_keys, release_messages), name="heat-display", daemon=True)
+        display = _Display(recorder, watched, stream)
+        thread = threading.Thread(target=run, args=(display, read_keys), name="heat-display", daemon=True)
         thread.start()
         try:
             yield
         finally:
             done.set()
             thread.join()
-            show_status("")
+            stream.show_panel(())
+            stream.drain()  # The panel must be gone before results appear on the same terminal.

@@ -5,16 +5,16 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
 from heat_engine import api
-from heat_engine.capture import Recorder, SessionSummary, Source
+from heat_engine.capture import Recorder, SessionSummary, Source, Transport
+from heat_engine.capture.census import Census
 from heat_engine.cli import keyboard
-from heat_engine.cli.console import ExitStatus, listed, print_facts, say, size_text
-from heat_engine.cli.debug_view import showing_debug_view
+from heat_engine.cli.console import ExitStatus, listed, never_waiting, print_facts, say, size_text
 from heat_engine.cli.options import (
     ConfigOption,
     Core,
@@ -27,9 +27,10 @@ from heat_engine.cli.options import (
     load_settings,
     positive_seconds,
 )
-from heat_engine.cli.progress import showing_progress
+from heat_engine.cli.progress import Watched, showing_progress
 from heat_engine.cli.signals import stopping_on_signals
 from heat_engine.errors import UsageError
+from heat_engine.settings import Settings
 from heat_engine.sources.synthetic import SyntheticSource
 
 _DEMO_FILE = "demo.mcap"
@@ -55,15 +56,17 @@ def record(
     config: ConfigOption = None,
     assignments: SetOption = None,
     force: ForceOption = False,
-    debug: Annotated[bool, typer.Option("--debug", help="Show the source's live values, if it has any.")] = False,
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Also show the source's own values and all its traffic.")
+    ] = False,
 ) -> ExitStatus:
     """Record a source, until it ends or Ctrl-C."""
     settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
     if len({os.path.normcase(os.path.realpath(address)) for address in output}) < len(output):
         raise UsageError("the same output is given twice")
-    outputs = [api.output(address, overwrite=force, settings=settings) for address in output]
-    opened = api.source(source, settings)
-    return _run(Recorder(opened, outputs, settings, core=core.value), duration, debugged=opened if debug else None)
+    with never_waiting():
+        outputs = [api.output(address, overwrite=force, settings=settings) for address in output]
+        return _run(api.source(source, settings), outputs, settings, core, duration, is_debugging=debug)
 
 
 def demo(
@@ -84,30 +87,36 @@ def demo(
     settings = load_settings(config, assignments, capture_interval_ms=interval_ms, user=user)
     source = SyntheticSource(entities, settings, real_time=realtime)
     file = api.output(output or _DEMO_FILE, overwrite=force or output is None, settings=settings)
-    return _run(Recorder(source, [file], settings, core=core.value), seconds)
+    with never_waiting():
+        return _run(source, [file], settings, core, seconds)
 
 
 @contextmanager
-def running(recorder: Recorder, debugged: Source | None = None) -> Iterator[None]:
-    """What surrounds a recorder that has the process to itself."""
+def running(recorder: Recorder, watched: Watched | None = None) -> Iterator[None]:
+    """Tunes the process for one recorder, shows its console, and lets signals finish it."""
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     gc.freeze()  # A full collection of all that has been imported would take many ticks.
-    with (
-        showing_progress(recorder, has_status_line=debugged is None),
-        showing_debug_view(debugged) if debugged else nullcontext(),
-        stopping_on_signals(recorder.finish),
-    ):
+    with showing_progress(recorder, watched), stopping_on_signals(recorder.finish):
         yield
 
 
-def _run(recorder: Recorder, duration_seconds: float | None, debugged: Source | None = None) -> ExitStatus:
-    started = time.perf_counter()
+def _run(
+    source: Source,
+    outputs: list[Transport],
+    settings: Settings,
+    core: Core,
+    duration_seconds: float | None,
+    *,
+    is_debugging: bool = False,
+) -> ExitStatus:
+    started, census = time.perf_counter(), Census()
+    recorder = Recorder(source, outputs, settings, core=core.value, on_sample=census.observe)
     if not recorder.settings.auto_start_transport:
         if not recorder.clock.is_real_time:
             recorder.start()  # A file is over before anyone could.
         else:
             say(f"AutoStartTransport is off: {'press s to start' if keyboard.is_there() else 'there is no console'}")
-    with running(recorder, debugged):
+    with running(recorder, Watched(source, census, is_debugging)):
         summary = recorder.run(duration_seconds=duration_seconds)
     for session in summary.sessions:
         _print_session(session)

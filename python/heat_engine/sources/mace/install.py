@@ -12,7 +12,7 @@ from heat_engine.errors import SourceError, UsageError
 from heat_engine.rules.mace import formats
 from heat_engine.rules.mace.cells import Kind
 from heat_engine.sources.mace.address import Address
-from heat_engine.writing import numbered
+from heat_engine.storage import numbered
 
 _LIBRARY, _TABLE, _ADDRESS = "HeatBridge.dll", "HeatBridge.bindings.csv", "HeatBridge.address.txt"
 _MACE_ASSEMBLIES = ("BSILib.dll", "SimulationLibrary.dll", "SignalGenerator.dll")
