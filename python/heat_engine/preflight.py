@@ -15,6 +15,7 @@ from heat_engine.capture import Clock, Journal, MissionState, Recorder, Source, 
 from heat_engine.capture.census import Census, RecentShot, UnitClass
 from heat_engine.engine import Layout, Snapshot, TickTime
 from heat_engine.recording import RecordingInfo, read_info
+from heat_engine.recording.conversion import convert
 from heat_engine.schema import SimulationFrame
 from heat_engine.schema.reflection import descriptor_set
 from heat_engine.settings import Settings
@@ -39,6 +40,8 @@ class Preflight:
     last_shots: list[RecentShot] = field(default_factory=list)
     traffic: Traffic = field(default_factory=Traffic)
     """Who was heard on the source's network, and what was skipped."""
+    delta_bytes_per_second: float | None = None
+    """The data rate with `Compression = "delta"`, if that is not what is set."""
 
     @property
     def disk_hours(self) -> float | None:
@@ -63,15 +66,21 @@ def check(
             return found
         found.info = read_info(path)
         found.filled = _filled_fields(path)
-    # The descriptors stand at both ends of a file, however long it is.
-    data_bytes = max(0, sessions[0].written_bytes - 2 * len(descriptor_set()))
-    found.bytes_per_second = data_bytes / sessions[0].duration_seconds if sessions[0].duration_seconds else 0
+        found.bytes_per_second = _data_rate(path, sessions[0].duration_seconds)
+        if settings.compression != "delta":
+            delta = convert(path, path.with_name("delta.mcap"), compression="delta")
+            found.delta_bytes_per_second = _data_rate(delta.path, sessions[0].duration_seconds)
     for table in source.layout.tables:
         component = table.name.partition(".")[0]
         declared = (".".join(field.name for field in filling.path) for filling in table.fillings)
         if missing := [name for name in declared if name not in found.filled.get(component, ())]:
             found.unfilled.setdefault(component, []).extend(missing)
     return found
+
+
+def _data_rate(recording: Path, seconds: float) -> float:
+    """Bytes a second, without the descriptors, which stand at both ends of a file however long it is."""
+    return max(0, recording.stat().st_size - 2 * len(descriptor_set())) / seconds if seconds else 0
 
 
 class _AlwaysRunning(Source):
@@ -125,6 +134,7 @@ def _union_type() -> type[Message]:
 
 
 def _filled_fields(path: Path) -> dict[str, list[str]]:
+    """By component, the fields that some entity of a recording has."""
     union = _union_type()()
     for frame in RecordingFile(path).messages():
         union.MergeFromString(frame.data)

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from heat_engine import Column, Layout, MissionState, Settings, Table, check, schema
+from heat_engine.sources.synthetic import SyntheticSource
 from tests.support import heat, shared
 from tests.support.scripted import HEALTH, POSITION, Scripted
 
@@ -26,6 +27,19 @@ def test_check_reports_on_a_real_capture_and_leaves_no_file(tmp_path):
     assert "latitude" in filled and "IffComponent" in unfilled
     assert re.search(r"operator +none is set\ndata rate +\d+ bytes/s\ndisk .* hours", report)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_check_foretells_the_rate_of_a_delta_recording():
+    plain, delta = (
+        check(SyntheticSource(200, settings), settings) for settings in (Settings(), Settings(compression="delta"))
+    )
+    assert plain.delta_bytes_per_second == pytest.approx(delta.bytes_per_second, rel=0.05)
+    assert plain.delta_bytes_per_second < 0.7 * plain.bytes_per_second and delta.delta_bytes_per_second is None
+
+
+def test_check_says_what_delta_would_save_on_a_real_capture():
+    report = heat("check", shared("data/dis/vrforces_apache_convoy.pcap"), "--duration", 600).stdout
+    assert re.search(r"\nwith delta [\d.]+ \w+/s, \d+% less: .* with --set Compression=delta\n", report)
 
 
 def test_check_fails_when_nothing_would_be_recorded():

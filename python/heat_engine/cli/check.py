@@ -3,6 +3,7 @@
 import json
 import textwrap
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,7 @@ from heat_engine.storage import SESSION_NOTE
 from heat_engine.transports.disk_space import hours_text
 
 _TEXT_WIDTH = 105
+_LEAST_SAVING = 0.01
 
 
 def check(
@@ -68,10 +70,20 @@ def check(
             ("operator", operator),
             ("data rate", f"{size_text(round(found.bytes_per_second))}/s" if lasting else "too little to measure"),
             ("disk", f"{size_text(found.free_bytes)} free in {folder.resolve()}{lasting}"),
+            ("with delta", _delta_saving(found)),
             *listed("LOST", info.losses),
         ]
     )
     return ExitStatus.DATA_LOST if info.losses else ExitStatus.DONE
+
+
+def _delta_saving(found: preflight.Preflight) -> str | None:
+    if not (found.bytes_per_second and (rate := found.delta_bytes_per_second)):
+        return None
+    if (saved := 1 - rate / found.bytes_per_second) < _LEAST_SAVING:
+        return "this trial would be no smaller"
+    hours = replace(found, bytes_per_second=rate).disk_hours or 0
+    return f"{size_text(round(rate))}/s, {saved:.0%} less: {hours_text(hours)} with --set Compression=delta"
 
 
 def _field_lines(fields: Mapping[str, list[str]]) -> Iterator[str]:
