@@ -13,7 +13,7 @@ namespace HeatBridge
         public readonly Notices Notices;
         public readonly Dictionary<string, Binding> Bound = new Dictionary<string, Binding>();
 
-        /// <summary>Why, by field. The fields of a table that is unbound as a whole are not listed.</summary>
+        /// <summary>Why each field did not bind. The fields of a table that did not bind are not listed.</summary>
         public readonly Dictionary<string, string> Unbound = new Dictionary<string, string>();
 
         private readonly BindingTable table;

@@ -47,7 +47,7 @@ namespace HeatBridge
             return started;
         }
 
-        /// <summary>Waits briefly for the last events to go out.</summary>
+        /// <summary>Stops the bridge, and waits briefly for the last events to go out.</summary>
         public void Stop()
         {
             stopping.Set();
@@ -203,7 +203,7 @@ namespace HeatBridge
         }
 
         /// <summary>
-        /// Makes up for what MACE does not announce: a new mission object, a change of state, or its frames.
+        /// Polls for what MACE may not announce: a new mission object, a change of state, or its frames.
         /// </summary>
         private void Watch()
         {

@@ -6,7 +6,7 @@ using System.Threading;
 
 namespace HeatBridge
 {
-    /// <summary>A row of a callback table or of the mission, a notice, or a picture.</summary>
+    /// <summary>One thing to send: an event's row, the mission's row, a notice or a picture.</summary>
     internal sealed class Item
     {
         public long Sequence, TimeNs;

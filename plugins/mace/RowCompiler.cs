@@ -38,7 +38,7 @@ namespace HeatBridge
         public Copier Compile(Type sourceType, Portion portion)
         {
             Expression copy =
-                PathCompiler.IfPresent(Expression.Convert(source, sourceType), start => Rows(start, portion));
+                PathCompiler.IfPresent(Expression.Convert(source, sourceType), start => CopyRows(start, portion));
             Expression body = Expression.Block(
                 new[] { row, isComplete, isWary },
                 Expression.Assign(isComplete, Expression.Constant(true)),
@@ -56,12 +56,12 @@ namespace HeatBridge
             Expression copy = PathCompiler.IfPresent(Expression.Convert(source, entityType), start => Sequence(
                 portions.Select(one => Expression.Block(
                     Expression.Assign(rows, Expression.ArrayIndex(picture, Expression.Constant(one.Table.Number))),
-                    Rows(start, one)))));
+                    CopyRows(start, one)))));
             Expression body = Expression.Block(new[] { row, rows }, copy);
             return Expression.Lambda<QuickCopier>(body, source, picture, entity).Compile();
         }
 
-        private Expression Rows(Expression start, Portion portion)
+        private Expression CopyRows(Expression start, Portion portion)
         {
             Expression address = Expression.Call(rows, portion.HasRowAlready ? "get_Item" : "Add", null, entity);
             return PathCompiler.Along(

@@ -12,7 +12,7 @@ namespace HeatBridge
         public readonly Type ArgumentType;
         public readonly string[] ArgumentPath;
 
-        /// <summary>Gets that argument, on whichever thread raises the event. It must not throw.</summary>
+        /// <summary>Is called with that argument, on whichever thread raises the event. It must not throw.</summary>
         public Action<object> Handler = delegate { };
 
         private readonly Func<object, object> findOwner;

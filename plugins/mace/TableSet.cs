@@ -25,7 +25,7 @@ namespace HeatBridge
             quick = new RowCompiler(binder, null).CompileQuick(entityType, portions);
         }
 
-        /// <summary>Gives the bits of the tables that could not be read.</summary>
+        /// <summary>Copies entity `number`, and gives the bits of the tables that could not be read.</summary>
         public int Copy(object entity, RowBuffer[] picture, int number)
         {
             if (pictures.Count >= waryUntil)

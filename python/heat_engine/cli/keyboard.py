@@ -11,6 +11,7 @@ if sys.platform == "win32":
     import time
 
     def is_there() -> bool:
+        """Whether keys can be read."""
         return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
 
     @contextmanager
@@ -39,7 +40,7 @@ else:
     from contextlib import suppress
 
     def is_there() -> bool:
-        """A job in the background would be stopped for touching the terminal."""
+        """Whether keys can be read. A job in the background would be stopped for touching the terminal."""
         try:
             return sys.stderr.isatty() and os.tcgetpgrp(0) == os.getpgrp()
         except OSError:

@@ -13,6 +13,8 @@ _ENTER, _BACKSPACE, _ESCAPE = "\r\n", "\b\x7f", "\x1b"
 
 
 class Keys:
+    """Turns key presses into a recorder's commands, and collects the text that two of them ask for."""
+
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._question = self._answer = ""

@@ -21,6 +21,8 @@ _COMPILE_SECONDS = 120
 
 @dataclass(frozen=True)
 class Installed:
+    """Where the plug-in went, and the recorder's address that it will use."""
+
     library: Path
     table: Path
     has_kept_table: bool
@@ -57,7 +59,7 @@ def layout_text() -> str:
 
 
 def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, resets_table: bool = False) -> Installed:
-    """A binding table and an address that are already there are kept, unless others are asked for."""
+    """Compiles the plug-in into `plugin_folder`. The table and address there are kept, unless others are asked for."""
     recorder = Address.parse(address or "")
     if recorder.port == 0 or recorder.host in ("0.0.0.0", "::"):
         raise UsageError(f"the plug-in cannot connect to {recorder}: give the recorder's own address and port")
@@ -83,7 +85,7 @@ def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, rese
 
 
 def _unused_backup(table: Path) -> Path:
-    """An earlier backup may be the only copy of a completed table."""
+    """A free name for the table's backup. An earlier backup may be the only copy of a completed table."""
     return next(path for path in numbered(table.with_suffix(".old.csv")) if not path.exists())
 
 
