@@ -14,9 +14,11 @@ from heat_engine.capture import (
     Source,
     Status,
     Summary,
+    Traffic,
     Transport,
     VirtualClock,
 )
+from heat_engine.capture.census import RecentShot, UnitClass
 from heat_engine.debrief import export, report
 from heat_engine.engine import (
     Column,
@@ -85,6 +87,7 @@ __all__ = [
     "Party",
     "Place",
     "Preflight",
+    "RecentShot",
     "Recorder",
     "Recording",
     "RecordingError",
@@ -105,7 +108,9 @@ __all__ = [
     "Table",
     "TickMode",
     "TickTime",
+    "Traffic",
     "Transport",
+    "UnitClass",
     "UsageError",
     "VirtualClock",
     "check",

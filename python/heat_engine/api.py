@@ -58,14 +58,14 @@ class Recorder(capture.Recorder):
     def __init__(
         self,
         source: Source,
-        outputs: Sequence[Transport | str | PathLike[str]] | str | PathLike[str],
+        outputs: Sequence[Transport | str | PathLike[str]] | Transport | str | PathLike[str],
         settings: Settings | None = None,
         *,
         core: CoreName = "rust",
         clock: Clock | None = None,
         on_sample: Callable[[Snapshot, TickTime], None] | None = None,
     ) -> None:
-        listed = [outputs] if isinstance(outputs, str | PathLike) else outputs
+        listed = [outputs] if isinstance(outputs, Transport | str | PathLike) else outputs
         transports = [output(each, settings) if isinstance(each, str | PathLike) else each for each in listed]
         super().__init__(source, transports, settings, core=core, clock=clock, on_sample=on_sample)
 

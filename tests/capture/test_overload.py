@@ -45,6 +45,14 @@ def test_another_output_drops_frames_and_resumes_at_a_keyframe():
     assert summary.losses == {"frames dropped before memory": 3, "events dropped before memory": 1}
 
 
+def test_no_tick_is_shed_for_an_output_that_does_not_set_the_pace_even_if_it_is_alone():
+    kept = Kept()
+    kept.sets_pace = False
+    summary = record({100: backlog(kept, LIMIT_BYTES), 400: backlog(kept, 0)}, kept)
+    assert [frame.sequence for _, frame in kept.stream] == [0, 1, 4, 5, 6, 7]
+    assert summary.losses == {"frames dropped before memory": 3}
+
+
 def test_the_final_frame_gets_through_even_a_full_reserve():
     kept = Kept()
     record({100: backlog(kept, 2 * LIMIT_BYTES), 200: sets(events=[SHOT])}, kept)

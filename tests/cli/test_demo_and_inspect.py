@@ -44,6 +44,15 @@ def test_dump_prints_each_frame_as_json(recording):
     assert len(heat("dump", recording, "--keyframes").stdout.splitlines()) == 2
 
 
+def test_json_shows_what_a_terminal_would_obey_as_escapes(tmp_path):
+    name = "a\u009b31m\u202eb"
+    for station in (name, "other"):
+        heat("demo", "-o", tmp_path, "--entities", 1, "--seconds", 0.1, "--set", f"Station={station}")
+    info, dump = heat("info", tmp_path, "--json").stdout, heat("dump", tmp_path).stdout
+    assert (info + dump).isascii()
+    assert json.loads(info)["sessions"][0]["station"] == json.loads(dump.splitlines()[0])["station"] == name
+
+
 def test_dump_ends_quietly_when_its_reader_has_had_enough(recording):
     with start_heat("dump", recording) as dump:
         dump.stdout.read(10)
@@ -65,6 +74,7 @@ def test_a_folder_gets_a_file_named_by_station_and_start(tmp_path):
         (["demo", "-o", "kept.mcap/inside.mcap"], 1, "cannot write"),
         (["demo", "-o", "kept.mcap"], 1, "already exists"),
         (["demo", "-o", "notes.txt"], 1, "ends in .mcap"),
+        (["demo", "-o", "Exercise 25.12.2026"], 1, "in a slash: Exercise 25.12.2026/"),
         (["demo", "-o", "ftp://somewhere"], 2, "an output is"),
         (["demo", "--set", "Intervall=5"], 2, "nearest is CaptureIntervalMs"),
         (["demo", "--set", "Interval"], 2, "KEY=VALUE"),

@@ -7,7 +7,7 @@ import time
 import uuid
 from contextlib import ExitStack, contextmanager
 
-from confluent_kafka import KafkaException
+from confluent_kafka import OFFSET_END, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient, AlterConfigOpType, ConfigEntry, ConfigResource, NewPartitions, NewTopic
 
 from scripts.fetch_kafka import JARS
@@ -82,6 +82,17 @@ class Broker:
         change = ConfigEntry(setting, None, incremental_operation=AlterConfigOpType.DELETE)
         topic = ConfigResource("topic", address.rpartition("/")[2], incremental_configs=[change])
         self.admin.incremental_alter_configs([topic])[topic].result()
+
+    def remake(self, address):
+        """Deletes a topic, and makes another of its name."""
+        name = address.rpartition("/")[2]
+        self.admin.delete_topics([name])[name].result()
+        self.admin.create_topics([NewTopic(name, 1)])[name].result()
+
+    def expire(self, address):
+        """Takes all messages from the first partition, as its retention would."""
+        ends = self.admin.delete_records([TopicPartition(address.rpartition("/")[2], 0, OFFSET_END)])
+        return next(iter(ends.values())).result().low_watermark
 
     def grow(self, address, partition_count):
         name = address.rpartition("/")[2]

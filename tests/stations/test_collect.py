@@ -1,6 +1,9 @@
 """Publishing and collecting, through a real broker."""
 
+import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 
@@ -22,7 +25,8 @@ from tests.stations.files import (
     write_topic,
 )
 from tests.support import heat, start_heat
-from tests.support.scripted import sets
+from tests.support.records import as_first_release
+from tests.support.scripted import MS, START_NS, sets
 
 FRAMES, KEYFRAMES = schema.DATA_STREAM_FRAMES, schema.DATA_STREAM_KEYFRAMES
 MISSING_FRAMES = "frames that did not reach the collector"
@@ -100,7 +104,9 @@ def test_gaps_are_reported_and_stored_until_they_are_filled(broker, session, tmp
     lost = {(5, 1), *((sequence, part) for sequence in (8, 9, last) for part in range(9))}
     write_topic(address, [m for m in found if not ((p := packet(m)).stream == FRAMES and (p.sequence, p.part) in lost)])
     assert f"lacks frames 5, 8 to 9, {last}" in heat("collect", address, "-o", output, "--to-end", status=3).stderr
-    assert heat_engine.read_info(output).losses == {MISSING_FRAMES: 4}
+    info = heat_engine.read_info(output)
+    missing_ms = [((s.start_time_ns - START_NS) // MS, (s.end_time_ns - START_NS) // MS) for s in info.missing]
+    assert (info.losses, missing_ms) == ({MISSING_FRAMES: 4}, [(1500, 2500), (3000, 4500), (24_500, 25_000)])
     assert messages(output) == [m for m in messages(local) if m[1] != "/heat/frames" or m[2] not in (5, 8, 9, last)]
 
     filled = heat_engine.merge([output, local], tmp_path / "filled.mcap")
@@ -119,9 +125,11 @@ def test_it_resumes_amid_a_frame(broker, session, tmp_path):
     write_topic(address, found[:amid])
     assert heat_engine.collect(address, output, to_end=True).frame_counts == {"mace": 29}
     assert heat_engine.read_info(output).counts == {"sessions that had not ended when they were collected": 1}
+    assert heat_engine.open(output).missing == [heat_engine.MissingStretch("mace", START_NS + 14_000 * MS, None)]
     write_topic(address, found[amid:])
     merged = heat_engine.collect(address, output, to_end=True)
     assert (merged.losses, merged.duplicate_count, heat_engine.read_info(output).counts) == ({}, 0, {})
+    assert merged.missing == heat_engine.open(output).missing == []
     assert (messages(output), records(output, "heat.note")) == (messages(local), records(local, "heat.note"))
 
 
@@ -165,7 +173,7 @@ def test_a_late_joiner_has_full_state_from_the_next_keyframe(broker, session, tm
     late, whole = heat_engine.open(output), heat_engine.open(local)
     assert late.state_at(7) != whole.state_at(7)
     assert late.state_at(10.2) == whole.state_at(10.2) != {}
-    assert late.sessions[0].settings == whole.sessions[0].settings
+    assert (late.sessions[0].settings, late.missing) == (whole.sessions[0].settings, [])
 
 
 def test_a_beginning_that_has_expired_and_an_end_that_never_came_are_losses(broker, session, tmp_path):
@@ -174,6 +182,55 @@ def test_a_beginning_that_has_expired_and_an_end_that_never_came_are_losses(brok
     publish(address, tmp_path / "again.mcap", "mace", start_ms=60_000)
     losses = heat_engine.collect(address, tmp_path / "all.mcap", to_end=True).losses
     assert (losses[MISSING_FRAMES], losses["sessions whose end did not reach the collector"]) == (11, 1)
+
+
+@pytest.mark.parametrize("is_running", [False, True])
+def test_a_topic_that_is_made_anew_is_read_from_its_start(broker, session, tmp_path, caplog, monkeypatch, is_running):
+    monkeypatch.setattr("heat_engine.transports.kafka.subscriber._LOOK_INTERVAL_SECONDS", 0.2)
+    (local, found), address, output = session, broker.new_topic(), tmp_path / "all.mcap"
+    publish(address, tmp_path / "before.mcap", "cockpit")
+    caplog.set_level("INFO", "heat_engine")
+    with ThreadPoolExecutor() as pool, ExitStack() as stack:
+        stack.callback((stop := threading.Event()).set)
+        collecting = pool.submit(heat_engine.collect, address, output, stop=stop, to_end=not is_running)
+        wait_until(lambda: "cockpit has joined" in caplog.text if is_running else collecting.result())
+        broker.remake(address)
+        write_topic(address, found)
+        wait_until(lambda: "made anew" in caplog.text or not is_running)
+    merged = heat_engine.collect(address, output, to_end=True)
+    assert of("mace", messages(output)) == messages(local)
+    assert merged.losses == {"topics that were made anew, with whatever had not been collected": 1}
+
+
+def test_a_collection_of_the_first_release_skips_nothing_of_a_topic_made_anew(broker, session, tmp_path):
+    (local, found), address, output = session, broker.new_topic(), tmp_path / "all.mcap"
+    publish(address, tmp_path / "before.mcap", "cockpit")
+
+    def without_topic_id(_, fields):
+        if "state" in fields and "session_id" not in fields:
+            fields["state"] = json.dumps({k: v for k, v in json.loads(fields["state"]).items() if k != "topic_id"})
+        return True
+
+    as_first_release(heat_engine.collect(address, tmp_path / "new.mcap", to_end=True).path, output, without_topic_id)
+    broker.remake(address)
+    write_topic(address, found)
+    heat_engine.collect(address, output, to_end=True)
+    assert of("mace", messages(output)) == messages(local)
+
+
+@pytest.mark.parametrize("has_more", [False, True])
+def test_sessions_that_expired_between_two_collections_are_a_loss(broker, session, tmp_path, has_more):
+    (_, found), address, output = session, broker.new_topic(), tmp_path / "all.mcap"
+    publish(address, tmp_path / "before.mcap", "cockpit")
+    assert heat_engine.collect(address, output, to_end=True).losses == {}
+    write_topic(address, found)
+    broker.expire(address)
+    if has_more:
+        publish(address, tmp_path / "after.mcap", "cockpit", start_ms=60_000)
+    for _ in range(2):
+        merged = heat_engine.collect(address, output, heat_engine.Settings(compression="delta"), to_end=True)
+        assert merged.losses == {"messages that expired before they were collected": len(found)}
+    assert (merged.session_count, heat_engine.read_info(output).format_version) == (1 + has_more, 2)
 
 
 def test_a_station_that_moves_to_another_partition_loses_nothing(broker, session, tmp_path):

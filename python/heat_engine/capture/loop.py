@@ -1,5 +1,6 @@
 """The loop that polls a source, follows its mission state and ticks."""
 
+import threading
 import time
 import uuid
 from collections import Counter, deque
@@ -27,7 +28,7 @@ _POLL_INTERVAL_NS = 20 * NS_PER_MS
 
 
 class Loop:
-    """Its public attributes are how other threads steer it and see how it is doing."""
+    """One run of a recorder. Other threads steer it and see how it is doing through its public attributes."""
 
     def __init__(
         self, source: Source, transports: Sequence[Transport], settings: Settings, core: CoreName, clock: Clock
@@ -43,6 +44,7 @@ class Loop:
         self.summary = Summary()
         self.on_sample: Callable[[Snapshot, TickTime], None] | None = None
         self.is_over = False
+        self._losses_lock = threading.Lock()
         self._source = source
         self._transports = transports
         self._core: CoreName = core
@@ -73,7 +75,7 @@ class Loop:
             self._last_session.measure_size()
 
     def count_final_losses(self) -> None:
-        """For when the source has closed, and has nothing more to tell the journal."""
+        """Completes the summary, once the source has closed and has nothing more to tell the journal."""
         if not any(session.entity_update_count or session.event_count for session in self.summary.sessions):
             for what, count in self.journal.passed_over().items():
                 self.journal.lose(what, count)
@@ -85,7 +87,7 @@ class Loop:
         self._add_losses(self.journal.end_session()[1])
 
     def _turn(self) -> bool:
-        """Says whether to go on."""
+        """Polls the source, obeys commands and ticks if that is due. Says whether to go on."""
         started_seconds, self._now_ns = time.perf_counter(), self._clock.now_ns()
         self._follow(self._source.poll(self._now_ns))
         while self.commands:
@@ -232,7 +234,8 @@ class Loop:
             self._add_losses(session.summary.losses)
 
     def _add_losses(self, losses: Mapping[str, int]) -> None:
-        self.summary.losses = dict(Counter(self.summary.losses) + Counter(losses))
+        with self._losses_lock:
+            self.summary.losses = dict(Counter(self.summary.losses) + Counter(losses))
 
     def _abort(self, error: BaseException) -> None:
         """Saves what can be saved without asking the source for another sample."""

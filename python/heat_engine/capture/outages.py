@@ -6,9 +6,10 @@ from heat_engine.storage.notes import OUTAGE_NOTE, Note, NoteState, outage_began
 
 
 class Outages:
-    """An outage gets a note as it begins, which survives a crash of the recorder, and another as it ends.
+    """The times when a source has no simulator.
 
-    Each file that starts meanwhile repeats the first.
+    Each gets a note as it begins, which survives a crash of the recorder, and another as it ends. Each file
+    that starts meanwhile repeats the first.
     """
 
     def __init__(self, journal: Journal) -> None:

@@ -20,6 +20,8 @@ _COUNTERS_INTERVAL_NS = NS_PER_SECOND // 4  # Twice for each sync to disk, so th
 
 
 class CaptureSession:
+    """Turns snapshots into frames and keyframes, and writes those and the journal to the outputs."""
+
     def __init__(
         self, info: SessionInfo, source: Source, transports: Sequence[Transport], *, core: CoreName, mission: str
     ) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass
 class SessionSummary:
-    """One capture session."""
+    """What one capture session has recorded."""
 
     locations: list[str]
     """Each of its files."""
@@ -18,7 +18,7 @@ class SessionSummary:
     """How many are live."""
     peak_entity_count: int = 0
     tick_count: int = 0
-    """All that were due."""
+    """How many ticks were due."""
     missed_tick_count: int = 0
     late_tick_count: int = 0
     """Those that were missed, or not done before the next was due."""
@@ -28,14 +28,14 @@ class SessionSummary:
     queued_bytes: int = 0
     written_bytes: int = 0
     counts: dict[str, int] = field(default_factory=dict)
-    """Once it has closed, as are the losses."""
+    """What was counted and is no loss. This and `losses` are filled when the session closes."""
     losses: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass
 class Summary:
-    """All sessions."""
+    """What a whole run has recorded."""
 
     sessions: list[SessionSummary] = field(default_factory=list)
     losses: dict[str, int] = field(default_factory=dict)
-    """Of the sessions that have closed, and after the last. Empty if nothing was lost."""
+    """What the closed sessions lost, and what was lost after the last. Empty if nothing was."""

@@ -23,7 +23,7 @@ class SessionInfo:
 
 
 class Transport(ABC):
-    """Takes the frames of one capture session after another. Any call may raise OutputError.
+    """An output, which takes the frames of one capture session after another. Any call may raise OutputError.
 
     Only `wait_for_room`, `close` and `finish` may wait: the rest runs on the tick thread.
     """

@@ -1,12 +1,11 @@
 """The commands, and how an error becomes one line and an exit status."""
 
-import io
 import sys
 
 import typer
 
 from heat_engine.cli import check, collect, convert, debrief, inspect, mace, merge, record, recover
-from heat_engine.cli.console import ExitStatus, say, show_log
+from heat_engine.cli.console import ExitStatus, open_console, say
 from heat_engine.errors import HeatError, UsageError
 
 app = typer.Typer(
@@ -33,11 +32,7 @@ app.command()(debrief.report)
 
 
 def main() -> None:
-    # On Windows, redirected output would otherwise get a code page that lacks most of what names may hold.
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    show_log()
+    open_console()
     sys.exit(_run(sys.argv[1:] or ["--help"]))
 
 

@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from heat_engine import stations
-from heat_engine.cli.console import ExitStatus, print_facts, size_text
+from heat_engine.cli.console import ExitStatus, never_waiting, print_facts, size_text
 from heat_engine.cli.merge import CompressionOption, OffsetOption, OutputOption, parse_offsets, report
 from heat_engine.cli.options import ConfigOption, SetOption, load_settings, positive_seconds
+from heat_engine.cli.signals import stopping_with_windows
 from heat_engine.errors import UsageError
 from heat_engine.transports import kafka
 
@@ -42,18 +43,19 @@ def collect(
     for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP"):
         if hasattr(signal, name):
             signal.signal(getattr(signal, name), on_signal)
-    merged = stations.collect(
-        address,
-        output,
-        load_settings(config, assignments, compression=compression),
-        duration_seconds=duration,
-        to_end=to_end,
-        from_now=from_now,
-        stop=stop,
-        clock_offsets_seconds=parse_offsets(offset),
-        overwrite=force,
-    )
-    return report(merged)
+    with never_waiting(), stopping_with_windows(stop.set):
+        merged = stations.collect(
+            address,
+            output,
+            load_settings(config, assignments, compression=compression),
+            duration_seconds=duration,
+            to_end=to_end,
+            from_now=from_now,
+            stop=stop,
+            clock_offsets_seconds=parse_offsets(offset),
+            overwrite=force,
+        )
+        return report(merged)
 
 
 def forward(address: AddressArgument, config: ConfigOption = None, assignments: SetOption = None) -> None:

@@ -10,9 +10,10 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from heat_engine.cli import reading
-from heat_engine.cli.console import ExitStatus, listed, print_facts, print_lines, size_text, time_text
+from heat_engine.cli.console import ExitStatus, json_text, listed, print_facts, print_lines, size_text
 from heat_engine.errors import UsageError
 from heat_engine.recording import RecordingInfo, read_info
+from heat_engine.storage import utc_text
 
 
 def info(
@@ -23,10 +24,10 @@ def info(
     """Say what a recording holds, and whether anything was lost."""
     found = read_info(files, stations=station or None)
     if as_json:
-        print_lines([json.dumps(dataclasses.asdict(found), indent=2, ensure_ascii=False)])
+        print_lines([json_text(json.dumps(dataclasses.asdict(found), indent=2, ensure_ascii=False))])
     else:
         _print_info(found)
-    status = reading.status_after_reading(found.path, found.fault)
+    status = reading.status_after_reading(found.path, found.fault, found.missing)
     return ExitStatus.DATA_LOST if found.losses else status
 
 
@@ -58,7 +59,7 @@ def dump(
 
 def _line(message: Message, station: str | None) -> str:
     origin = {} if station is None else {"station": station}
-    return json.dumps(origin | MessageToDict(message, preserving_proto_field_name=True), ensure_ascii=False)
+    return json_text(json.dumps(origin | MessageToDict(message, preserving_proto_field_name=True), ensure_ascii=False))
 
 
 def _print_info(found: RecordingInfo) -> None:
@@ -69,7 +70,7 @@ def _print_info(found: RecordingInfo) -> None:
             ("mission", found.mission),
             ("station", found.station),
             ("user", found.user),
-            ("start", time_text(found.start_time_ns)),
+            ("start", utc_text(found.start_time_ns)),
             ("duration", f"{found.duration_seconds:,.1f} s"),
             *reading.under("sessions", _session_lines(found)),
             ("frames", f"{found.frames:,}, and {found.keyframes:,} keyframes"),
@@ -78,9 +79,14 @@ def _print_info(found: RecordingInfo) -> None:
             *listed("events", found.events),
             *reading.under("notes", _note_lines(found)),
             *listed("counted", found.counts),
-            *(listed("LOST", found.losses) or [("lost", "what the fault took" if found.fault else "nothing")]),
+            *_loss_facts(found),
         ]
     )
+
+
+def _loss_facts(found: RecordingInfo) -> list[tuple[str, str]]:
+    facts = [*listed("LOST", found.losses), *reading.missing_facts(found.missing)]
+    return facts or [("lost", "what the fault took" if found.fault else "nothing")]
 
 
 def _session_lines(found: RecordingInfo) -> list[str]:

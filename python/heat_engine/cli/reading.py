@@ -63,30 +63,36 @@ def parse_time(text: str) -> float | datetime:
 
 
 def under(label: str, lines: list[str]) -> list[tuple[str, str]]:
-    """Facts with `label` on the first, and not too many."""
-    if len(lines) > _SHOWN_LINE_LIMIT:
-        lines = [
-            *lines[:_SHOWN_LINE_LIMIT],
-            f"and {len(lines) - _SHOWN_LINE_LIMIT:,} more, which heat info --json shows",
-        ]
-    return [("" if number else label, line) for number, line in enumerate(lines)]
+    """A fact for each line, the first under `label`."""
+    return [("" if number else label, line) for number, line in enumerate(_first_of(lines))]
+
+
+def _first_of(lines: list[str]) -> list[str]:
+    if (more := len(lines) - _SHOWN_LINE_LIMIT) > 0:
+        return [*lines[:_SHOWN_LINE_LIMIT], f"and {more:,} more, which heat info --json shows"]
+    return lines
 
 
 def missing_facts(missing: Sequence[MissingStretch]) -> list[tuple[str, str]]:
     return under("MISSING", [str(stretch) for stretch in missing])
 
 
-def status_after_reading(paths: str, fault: str | None) -> ExitStatus:
+def status_after_reading(paths: str, fault: str | None, missing: Sequence[MissingStretch]) -> ExitStatus:
+    """Parts that the user left out are no loss."""
     if fault:
         say(f"warning: {paths} could not be read in full: {fault}")
-    return ExitStatus.DATA_LOST if fault else ExitStatus.DONE
+    is_lost = fault or not all(stretch.is_in_other_parts for stretch in missing)
+    return ExitStatus.DATA_LOST if is_lost else ExitStatus.DONE
 
 
 def status_of(recording: Recording) -> ExitStatus:
-    paths = recording.paths
-    status = status_after_reading(str(paths[0]) if len(paths) == 1 else "the recording", recording.fault)
+    """Warns of all that a recording lacks, once it has been read."""
+    paths, missing = recording.paths, recording.missing
+    status = status_after_reading(str(paths[0]) if len(paths) == 1 else "the recording", recording.fault, missing)
+    for line in _first_of([f"data is missing for {stretch}" for stretch in missing]):
+        say(f"warning: {line}")
     if any(session.losses for session in recording.sessions):
-        say("warning: data was lost while this was recorded, and heat info says what")
+        say("warning: data was lost while this was recorded or copied, and heat info says what")
         return ExitStatus.DATA_LOST
     return status
 

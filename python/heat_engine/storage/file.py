@@ -90,6 +90,8 @@ class RecordingFile:
         if len(self._chunks) < len(chunks):
             self.note_damage("a chunk's times make no sense")
         self._unreadable_chunks: set[int] = set()
+        self._jumps: dict[str, set[Span]] = {station: set() for station in self.stations}
+        """By station, where reading has found that sequence numbers are skipped."""
         self._read_metadata(index.metadata)
 
     @property
@@ -109,15 +111,17 @@ class RecordingFile:
 
     def held_spans(self, log: SessionLog) -> list[Span]:
         """The times for which it has the frames of one of its sessions, as far as is known by now."""
-        station, (start_ns, end_ns) = log.origin.station, log.span
+        station, (start_ns, end_ns), next_start_ns = log.origin.station, log.span, self.next_start_ns(log)
         if (span := self.span(station)) is None:
             return []
         # Notes are written ahead of frames, so in a cut file the note of the end proves nothing.
         if log.span.is_open or not self._is_complete:
-            end_ns = min(end_ns, span.end_ns, self.next_start_ns(log))
+            end_ns = min(end_ns, span.end_ns, next_start_ns)
         channels = self._channels_of([station])
-        unreadable = [self._around(n) for n in self._unreadable_chunks if _may_hold(self._chunks[n], channels)]
-        return Span(max(start_ns, span.start_ns), end_ns).without(log.missing + unreadable)
+        # The sets are copied because a pass on another thread may be adding to them.
+        unreadable = [self._around(n) for n in self._unreadable_chunks.copy() if _may_hold(self._chunks[n], channels)]
+        jumps = [jump for jump in self._jumps[station].copy() if jump.end_ns < next_start_ns]
+        return Span(max(start_ns, span.start_ns), end_ns).without(log.missing + unreadable + jumps)
 
     def next_start_ns(self, log: SessionLog) -> int:
         """When the same station's next session in this file starts, or else never."""
@@ -147,11 +151,16 @@ class RecordingFile:
             for number, chunk in enumerate(self._chunks)
             if number >= first_number and chunk.first_ns <= end_ns and (wants_all or _may_hold(chunk, channels))
         ]
+        last: dict[str, tuple[int, int]] = {}
         for chunk_number, messages in self._read_ahead(numbers):
             for message_number, (channel_number, sequence, time_ns, data) in enumerate(messages):
                 if channel_number in channels:
                     station, is_keyframe, clock_offset_ns = self._channels[channel_number]
                     if time_ns <= end_ns and (chunk_number, message_number) >= starts[station]:
+                        last_sequence, last_ns = last.get(station, (sequence, time_ns))
+                        if sequence > last_sequence + (not is_keyframe):
+                            self._jumps[station].add(Span(last_ns, time_ns))
+                        last[station] = sequence, time_ns
                         yield StoredFrame(station, is_keyframe, sequence, time_ns, clock_offset_ns, data)
 
     def _read_ahead(self, numbers: list[int]) -> Iterator[tuple[int, _Messages]]:
@@ -174,7 +183,7 @@ class RecordingFile:
                 messages = reader.read(self.absolute_path, chunk.offset)
             except _native.ReadFault as fault:
                 self._note_fault(fault)
-                self._unreadable_chunks = self._unreadable_chunks | {number}  # Another thread may be going through it.
+                self._unreadable_chunks.add(number)
                 return []
         for channel, _, time_ns, _ in messages:
             if not chunk.first_ns <= time_ns <= chunk.last_ns:
@@ -186,7 +195,7 @@ class RecordingFile:
     def _around(self, number: int) -> Span:
         """The time between the chunks on either side of one."""
         start_ns = self._chunks[number - 1].last_ns if number else 0
-        return Span(start_ns, self._chunks[number + 1].first_ns) if self._chunks[number + 1 :] else Span(start_ns)
+        return Span(start_ns, self._chunks[number + 1].first_ns) if number + 1 < len(self._chunks) else Span(start_ns)
 
     def _channels_of(self, stations: Iterable[str]) -> set[int]:
         stations = set(stations)

@@ -1,7 +1,6 @@
 """Several files as one recording: one stream of frames in time order, and what is missing from it."""
 
 import heapq
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -15,8 +14,6 @@ from heat_engine.storage.paths import other_part_path
 from heat_engine.storage.records import Origin
 from heat_engine.storage.session_files import Holding, SessionFiles
 from heat_engine.storage.spans import MissingStretch, Span
-
-log = logging.getLogger("heat_engine")
 
 PathText = str | PathLike[str]
 Paths = PathText | Iterable[PathText]
@@ -77,8 +74,8 @@ class FileSet:
         self.newest_file = next(file for file in self.files if file.descriptors == descriptors)
         """The one whose schema says most."""
         self._refuse_overlaps()
-        if warns:
-            self._warn_of_other_parts()
+        for session in filter(self._is_named, self._sessions if warns else ()):
+            session.warn_of_other_parts()
 
     @property
     def fault(self) -> str | None:
@@ -91,7 +88,7 @@ class FileSet:
 
     @property
     def missing(self) -> list[MissingStretch]:
-        """What a damaged chunk took is among them only once that chunk has been read."""
+        """The stretches that it lacks. Those within a file show only once that has been read."""
         return [stretch for session in self._sessions for stretch in self._missing_from(session)]
 
     def last_watched_ns(self, station: str, time_ns: int) -> int:
@@ -125,7 +122,7 @@ class FileSet:
             yield MissingStretch.of(session.log.origin.station, span, is_in_other_parts=is_left_out)
 
     def _lacks(self, session: SessionFiles) -> list[str]:
-        """What it lacks that neither a file's fault nor a file's own records account for."""
+        """What it lacks that neither a file's fault nor the session's own records account for."""
         station, skipped = session.log.origin.station, session.skipped_parts()
         if self._parts_left_out(session)[0]:
             del skipped[0]
@@ -134,17 +131,17 @@ class FileSet:
             lost = [stretch for stretch in self._missing_from(session) if not stretch.is_in_other_parts]
             if lost and lost[-1].end_time_ns is None:
                 lacks.append("the end")
-            elif lost and not lacks:
+            elif lost and not (lacks or session.log.losses):
                 lacks.append("some")
         return [f"station {station} lacks {what} of a session" for what in lacks]
 
     def _parts_left_out(self, session: SessionFiles) -> tuple[bool, bool]:
-        """Whether the user passed over its earlier parts, and its later ones.
+        """Whether the user passed over its earlier parts, and its later ones, so that they are not lost.
 
-        So it is if one part is named alone, or several are and the next lies beside them. A folder has to have all.
+        That is so if they lie beside the files that were named, or a later part is named alone. A folder needs all.
         """
         files = [holding.file for holding in session.holdings]
-        if not session.is_in_parts or self._opened.in_folders.intersection(files):
+        if not (session.is_in_parts and self._is_named(session)):
             return False, False
         first, last = session.parts[0], session.parts[-1]
         is_alone = len(files) == 1 and first > 1
@@ -152,14 +149,9 @@ class FileSet:
         has_later = is_alone or other_part_path(files[-1].absolute_path, last + 1).exists()
         return has_earlier, has_later and session.lacks_last_part()
 
-    def _warn_of_other_parts(self) -> None:
-        for session in self._sessions:
-            if any(self._parts_left_out(session)):
-                path = session.holdings[0].file.path
-                log.warning(
-                    "%s is part %d of a split session: to include the rest, name all its parts or their folder",
-                    *(path, session.parts[0]),
-                )
+    def _is_named(self, session: SessionFiles) -> bool:
+        """Whether the user named each of its files, and not a folder."""
+        return self._opened.in_folders.isdisjoint(holding.file for holding in session.holdings)
 
     def _refuse_overlaps(self) -> None:
         for station in self.stations:

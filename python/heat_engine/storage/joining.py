@@ -74,6 +74,7 @@ class Joining:
         self.other_records = file.other_records
         for session in self.sessions:
             session.log.header = replace(session.log.header, part=session.holdings[0].log.header.part)
+            session.warn_of_other_parts()
 
     def write(
         self, output: Path, compression: Compression, *, overwrite: bool, progress: ShowProgress | None = None

@@ -1,5 +1,6 @@
 """One capture session across the files that hold it, and the proof that they hold all of it."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -63,3 +64,10 @@ class SessionFiles:
         """Whether its highest part was closed in good order, and yet is not its end."""
         last = [holding for holding in self.holdings if [holding.log.header.part] == self.parts[-1:]]
         return self.is_in_parts and self.log.span.is_open and any(holding.is_sound for holding in last)
+
+    def warn_of_other_parts(self) -> None:
+        if self.is_in_parts and (self.parts[0] > 1 or self.lacks_last_part()):
+            logging.getLogger("heat_engine").warning(
+                "%s is part %d of a split session: to include the rest, name all its parts or their folder",
+                *(self.holdings[0].file.path, self.parts[0]),
+            )

@@ -50,9 +50,10 @@ class _Segment:
 
 
 class Spool:
-    """Messages are appended, read and released in one order. A file goes once all in it has been released.
+    """A folder of messages that wait for a broker. They are appended, read and released in one order.
 
-    What was released from a file that is still there is read again after a restart. Receivers drop such repeats.
+    A file goes once all in it has been released. What was released from a file that is still there is read again after
+    a restart, and receivers drop such repeats.
     """
 
     def __init__(self, folder: Path, limit_bytes: int) -> None:

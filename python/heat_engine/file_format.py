@@ -1,5 +1,0 @@
-"""The former home of these names."""
-
-from heat_engine.storage import FRAMES_TOPIC, Note
-
-__all__ = ["FRAMES_TOPIC", "Note"]
