@@ -9,7 +9,6 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 from enum import IntEnum
 from typing import TextIO
 
@@ -51,9 +50,6 @@ def open_console() -> None:
     log = logging.getLogger("heat_engine")
     log.setLevel(logging.INFO)
     log.addHandler(_SayHandler())
-
-
-show_log = open_console
 
 
 def _nowhere() -> TextIO:
@@ -139,8 +135,3 @@ def listed(label: str, counts: Mapping[str, int]) -> list[tuple[str, str]]:
 
 def size_text(size_bytes: int) -> str:
     return decimal(size_bytes)
-
-
-def time_text(time_ns: int) -> str:
-    moment = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(milliseconds=time_ns // 1_000_000)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
