@@ -7,7 +7,7 @@ _LATER_FIELDS = ("crc32", "state", "detail", "is_cockpit")
 
 
 def as_first_release(path, output, keeps=lambda name, fields: True):
-    """A copy with only the records and fields that release 0.1 wrote, and of those only what `keeps` accepts."""
+    """A copy with only the records and fields that the first release wrote, and of those only what `keeps` accepts."""
     with path.open("rb") as source, output.open("wb") as file:
         reader, writer = make_reader(source), Writer(file)
         writer.start()

@@ -77,7 +77,8 @@ def _keyframe_before(files: FileSet, recording: Recording, station: str, time_ns
         keyframe.ClearField(name)
     if last_keyframe:
         keyframe.gated_components.extend(SimulationFrame.FromString(last_keyframe.data).gated_components)
-    seconds = (time_ns - 1 - files.start_time_ns) / NS_PER_SECOND
+    # Halfway between the two, so that rounding cannot take it past either.
+    seconds = ((last.time_ns + time_ns) // 2 - files.start_time_ns) / NS_PER_SECOND
     entities = recording.select(stations=station).state_at(seconds).values()
     state = SimulationFrame(entities=[EntityState(entity=entity) for entity in entities])
     shift_times(state, -(last.clock_offset_ns // NS_PER_MS))  # Stored frames are by the station's own clock.

@@ -63,7 +63,7 @@ class FileSet:
             map(SessionFiles, holdings.values()), key=lambda each: (each.log.header.start_time_ns, each.log.origin[0])
         )
         if not self._sessions:
-            raise RecordingError(f"cannot read {self.files[0].path}: {self.fault}")
+            raise RecordingError(f"cannot read {self.files[0].path}: {self.fault or 'it has no capture session'}")
         self.sessions = [each.log.as_session(each.parts) for each in self._sessions]
         """In the order of their starts."""
         self.stations = sorted({station for file in self.files for station in file.stations})

@@ -159,7 +159,8 @@ class Joining:
     def _count_losses(self) -> None:
         for text in self._unreadable:
             log.warning("%s", text)
-        self.sessions[0].log.losses[losses.UNREADABLE_FILES] += len(self._unreadable)
+        lost_files = [file for file in self.files if file.fault and not file.logs]
+        self.sessions[0].log.losses[losses.UNREADABLE_FILES] += len(self._unreadable) + len(lost_files)
         for file in self.files:
             if file.fault:
                 log.warning("%s could not be read in full: %s", file.path, file.fault.text)

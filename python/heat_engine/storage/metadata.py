@@ -59,14 +59,15 @@ def read_metadata(records: Sequence[NamedFields], stations: Iterable[str], first
 
 
 def _intact(records: Sequence[NamedFields], damage: list[str]) -> Sequence[NamedFields]:
-    # A file has checksums on all of our records or on none. Its header cannot tell which, because release 0.1 writes
+    # A file has checksums on all of our records or on none. Its header cannot tell which: the first release writes
     # none, and yet carries a header's over when it merges.
     if not any(CHECKSUM_FIELD in fields for name, fields in records if name != HEADER_RECORD and _is_ours(name)):
         return records
     intact = []
     for name, fields in records:
-        was_ours = {"session_id", CHECKSUM_FIELD} <= fields.keys()  # The name may be what is damaged.
-        if (_is_ours(name) or was_ours) and fields.get(CHECKSUM_FIELD) != checksum(name, fields):
+        # The name may be what is damaged.
+        is_checked = _is_ours(name) or {"session_id", CHECKSUM_FIELD} <= fields.keys()
+        if is_checked and fields.get(CHECKSUM_FIELD) != checksum(name, fields):
             damage.append("a record of its notes, settings or counters fails its checksum")
         else:
             intact.append((name, fields))

@@ -1,6 +1,6 @@
 """Notes, and the wording of those that mark a change of state.
 
-Files of release 0.1 have only the wording to say which state, and that release reads nothing else.
+Files of the first release have only the wording to say which state, and that release reads nothing else.
 """
 
 from dataclasses import dataclass, field, replace

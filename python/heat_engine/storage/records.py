@@ -107,12 +107,12 @@ def shifted(record: Record, shift_ns: int) -> Record:
 
 def checksum(name: str, fields: Mapping[str, str]) -> str:
     """The value of a record's field `crc32`, which covers its name and all its other fields."""
-    texts = [name, *(text for pair in sorted(fields.items()) if pair[0] != CHECKSUM_FIELD for text in pair)]
-    return format(zlib.crc32("\0".join(texts).encode()), "08x")
+    text = name + "".join([f"\0{key}\0{fields[key]}" for key in sorted(fields) if key != CHECKSUM_FIELD])
+    return format(zlib.crc32(text.encode()), "08x")
 
 
 def _header(fields: dict[str, str]) -> Header:
-    # Release 0.1 has only the source's name to tell a cockpit by.
+    # The first release has only the source's name to tell a cockpit by.
     is_cockpit = fields.pop("is_cockpit", json.dumps(fields.get("source", "").lower().startswith("simconnect")))
     fields.pop(CHECKSUM_FIELD, None)
     times = {

@@ -53,8 +53,10 @@ class SessionLog:
             case Note():
                 self.notes.setdefault(record)
             case Counters():  # They are running totals, so the highest is the latest.
-                self.counts |= Counter(record.counts)
-                self.losses |= Counter(record.losses)
+                for totals, latest in zip((self.counts, self.losses), record, strict=True):
+                    for what, count in latest.items():
+                        if count > totals[what]:
+                            totals[what] = count
             case Span():
                 self.missing.append(record)
 

@@ -26,7 +26,7 @@ class TopicPlace:
     """How far a topic has been read, and what has gone from it unread."""
 
     topic_id: str = ""
-    """A topic that is deleted and made again keeps its name and gets another id. Release 0.1 saved none."""
+    """A topic that is deleted and made again keeps its name and gets another id. The first release saved none."""
     offsets: dict[int, int] = field(default_factory=dict)
     """The next of each partition."""
     losses: Counter[str] = field(default_factory=Counter)
