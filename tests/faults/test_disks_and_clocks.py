@@ -89,7 +89,7 @@ def test_a_filling_disk_is_warned_of_and_a_full_one_leaves_a_readable_file(tmp_p
     arguments = ("--realtime", "--entities", 300, "--seconds", 100, "--set", "Compression=none")
     done = on_a_small_disk(tmp_path, "demo", *arguments, "-o", "disk/run.mcap")
     *_, warning, error = done.stderr.splitlines()
-    assert "will be full in 0.00" in warning and "hours" in warning
+    assert "will be full in 0.00" in warning and "hours" in warning and "Compression=delta would save" in warning
     assert "cannot write disk/run.mcap: No space left" in error
     assert done.returncode == 1
     info = read_info(tmp_path / "left" / "run.mcap")
