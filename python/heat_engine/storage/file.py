@@ -121,7 +121,8 @@ class RecordingFile:
         # The sets are copied because a pass on another thread may be adding to them.
         unreadable = [self._around(n) for n in self._unreadable_chunks.copy() if _may_hold(self._chunks[n], channels)]
         jumps = [jump for jump in self._jumps[station].copy() if jump.end_ns < next_start_ns]
-        return Span(max(start_ns, span.start_ns), end_ns).without(log.missing + unreadable + jumps)
+        # A frame between two holes is held for an instant.
+        return Span(max(start_ns, span.start_ns), end_ns).without(log.missing + unreadable + jumps, shortest_ns=0)
 
     def next_start_ns(self, log: SessionLog) -> int:
         """When the same station's next session in this file starts, or else never."""

@@ -29,14 +29,14 @@ class Span(NamedTuple):
     def shifted(self, shift_ns: int) -> "Span":
         return Span(self.start_ns + shift_ns, self.end_ns + (0 if self.is_open else shift_ns))
 
-    def without(self, others: Iterable["Span"]) -> list["Span"]:
+    def without(self, others: Iterable["Span"], *, shortest_ns: int = 1) -> list["Span"]:
         """The pieces of it that none of `others` covers."""
         pieces, reached_ns = [], self.start_ns
         for start_ns, end_ns in sorted(others):
             pieces.append(Span(reached_ns, min(start_ns, self.end_ns)))
             reached_ns = max(reached_ns, end_ns)
         pieces.append(Span(reached_ns, self.end_ns))
-        return [piece for piece in pieces if piece.start_ns < piece.end_ns]
+        return [piece for piece in pieces if piece.end_ns - piece.start_ns >= shortest_ns]
 
 
 @dataclass(frozen=True)
