@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::id::fnv1a;
+use wide::u8x16;
+
+use crate::id::{decimal_id, fnv1a};
 
 /// The type of a column. Numbers are in the machine's byte order; text has a width in bytes and ends at its first NUL.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -130,8 +132,15 @@ impl CellType {
                 let valid = |code| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
                 codes.take_while(|&code| code != 0).map(valid).collect()
             }
-            _ => self.decimal(cell, &mut itoa::Buffer::new()).to_owned().into(),
+            Self::U64 => self.integer(cell).to_string().into(),
+            _ => (self.integer(cell) as i64).to_string().into(),
         }
+    }
+
+    /// Whether a text cell starts with its end.
+    #[inline(always)]
+    pub(crate) fn is_empty_text(self, cell: &[u8]) -> bool {
+        if let Self::Utf32(_) = self { bytes(cell) == [0; 4] } else { cell[0] == 0 }
     }
 
     /// The bytes of `text`. ASCII needs no closer look.
@@ -152,21 +161,32 @@ impl CellType {
     /// The id of the key in a cell, or None for an empty key.
     #[inline(always)]
     pub(crate) fn id(self, cell: &[u8]) -> Option<u64> {
-        if self.is_text() {
-            Some(self.utf8(cell)).filter(|key| !key.is_empty()).map(|key| fnv1a(&key))
-        } else {
-            Some(fnv1a(self.decimal(cell, &mut itoa::Buffer::new()).as_bytes()))
+        match self {
+            Self::U64 => Some(decimal_id(self.integer(cell))),
+            _ if !self.is_text() && self.integer(cell) as i64 >= 0 => Some(decimal_id(self.integer(cell))),
+            _ => Some(self.utf8(cell)).filter(|key| !key.is_empty()).map(|key| fnv1a(&key)),
         }
-    }
-
-    #[inline(always)]
-    fn decimal<'a>(self, cell: &[u8], buffer: &'a mut itoa::Buffer) -> &'a str {
-        let value = self.integer(cell);
-        if self == Self::U64 { buffer.format(value) } else { buffer.format(value as i64) }
     }
 }
 
 #[inline]
 fn up_to_nul(cell: &[u8]) -> &[u8] {
     &cell[..memchr::memchr(0, cell).unwrap_or(cell.len())]
+}
+
+/// Copies a text cell to `out`, with up to 15 bytes that follow it, and gives the text's length. That takes no branch
+/// that depends on the text. None if the cell is wide, is too near the end of `onward`, or holds more than ASCII.
+#[inline(always)]
+pub fn copy_ascii(onward: &[u8], width: usize, out: &mut [u8]) -> Option<usize> {
+    let size_bytes = Some(width.next_multiple_of(16)).filter(|&size_bytes| size_bytes <= 64)?;
+    let (chunks, copies) = (onward.get(..size_bytes)?.as_chunks().0, out[..size_bytes].as_chunks_mut().0);
+    let (mut nuls, mut high_bytes) = (0u64, 0u64);
+    for (number, (chunk, copy)) in chunks.iter().zip(copies).enumerate() {
+        *copy = *chunk;
+        let lanes = u8x16::from_array(*chunk);
+        nuls |= u64::from(lanes.simd_eq(u8x16::splat(0)).to_bitmask()) << (16 * number);
+        high_bytes |= u64::from(lanes.to_bitmask()) << (16 * number);
+    }
+    let length = width.min(nuls.trailing_zeros() as usize);
+    (high_bytes.trailing_zeros() as usize >= length).then_some(length)
 }

@@ -4,37 +4,20 @@ use std::ops::Range;
 
 use prost_reflect::MessageDescriptor;
 
-use crate::block::BLOCK_LEN;
+use crate::block::Block;
 use crate::cell::CellType;
-use crate::engine::Snapshot;
 use crate::error::{ErrorKind, Result};
 use crate::layout::Layout;
+use crate::mask::{BLOCK_LEN, Mask, places};
 use crate::plan::{Plan, Step};
-use crate::rows::{RowIndex, Rows};
+use crate::row_encoder::RowEncoder;
+use crate::row_index::{BlockRows, RowIndex};
+use crate::rows::Rows;
 use crate::schema::{self, ENVELOPE};
-use crate::sheet::{Sheet, Steps};
-use crate::wire::{Key, Put};
-
-/// Where the bytes of each of up to a block of entities lie, one after another.
-#[derive(Debug, Clone)]
-pub struct Bounds([usize; BLOCK_LEN + 1]);
-
-impl Bounds {
-    #[inline]
-    pub fn of(&self, place: usize) -> Range<usize> {
-        self.0[place]..self.0[place + 1]
-    }
-
-    /// Has `write` append the bytes of each entity to `out`.
-    fn collect(count: usize, out: &mut Vec<u8>, mut write: impl FnMut(usize, &mut Vec<u8>)) -> Self {
-        let mut bounds = [out.len(); BLOCK_LEN + 1];
-        for place in 0..count {
-            write(place, out);
-            bounds[place + 1] = out.len();
-        }
-        Self(bounds)
-    }
-}
+use crate::small_message::SmallMessage;
+use crate::snapshot::Snapshot;
+use crate::table_memory::Source;
+use crate::wire::Key;
 
 /// One declared table, and which of this tick's rows are whose.
 #[derive(Debug)]
@@ -42,8 +25,12 @@ pub struct BoundTable {
     /// Its place in the layout, and so in a snapshot.
     position: usize,
     pub plan: Plan,
+    /// Whether an entity may have several rows.
+    pub has_many: bool,
     entity_input: Option<usize>,
     pub index: RowIndex,
+    /// The rows of the block at hand.
+    pub selected: BlockRows,
 }
 
 impl BoundTable {
@@ -51,70 +38,73 @@ impl BoundTable {
         &snapshot.tables[self.position]
     }
 
-    /// Appends `steps` for every row of each of `entities`.
-    fn put(
-        &self,
-        steps: &Steps,
-        entities: &[u32],
-        snapshot: &Snapshot,
-        sheet: &mut Sheet,
-        out: &mut Vec<u8>,
-    ) -> Bounds {
-        let mut bounds = [0; BLOCK_LEN + 1];
-        bounds[0] = out.len();
-        let mut flush = |numbers: &[u32], owners: &[u8]| {
-            sheet.encode(steps, self.rows(snapshot), numbers, |line, bytes| {
-                out.extend_from_slice(bytes);
-                bounds[usize::from(owners[line]) + 1] = out.len();
-            });
-        };
-        let (mut numbers, mut owners, mut count) = ([0; BLOCK_LEN], [0; BLOCK_LEN], 0);
-        for (entity, place) in entities.iter().zip(0..) {
-            for &number in self.index.rows_of(entity) {
-                if count == BLOCK_LEN {
-                    flush(&numbers, &owners);
-                    count = 0;
-                }
-                (numbers[count], owners[count]) = (number, place);
-                count += 1;
-            }
-        }
-        flush(&numbers[..count], &owners[..count]);
-        // An entity with no row ends where it starts.
-        (0..entities.len()).for_each(|place| bounds[place + 1] = bounds[place + 1].max(bounds[place]));
-        Bounds(bounds)
+    /// The cells that decide its bytes. It has rows in `snapshot`.
+    pub fn sources<'a>(&'a self, snapshot: &'a Snapshot) -> impl Iterator<Item = Source> + Clone + 'a {
+        let (format, rows) = (&self.plan.format, self.rows(snapshot));
+        format.required().map(move |input| (self.position, format.cell_range(input, rows)))
+    }
+
+    /// Makes the rows of up to a block of `entities` the selected ones.
+    pub fn select(&mut self, entities: &[u32]) {
+        self.index.select(entities, &mut self.selected);
     }
 }
 
-/// A stretch of a component that has lists: one list, or the other fields that lie between two.
+/// Some neighbouring fields of a component, which one table fills: a list, or the other fields that lie between two.
 #[derive(Debug)]
 struct Part {
     table: usize,
-    steps: Steps,
+    encoder: RowEncoder,
     /// The key that a packed list's elements go under.
     packed_key: Option<Key>,
-    is_list: bool,
-    bytes: Vec<u8>,
-    bounds: Bounds,
+    /// Where in the arena each selected row's bytes lie.
+    lines: Vec<Range<usize>>,
 }
 
+impl Part {
+    fn new(table: usize, steps: Vec<Step>, packed_key: Option<Key>) -> Self {
+        Self { table, encoder: RowEncoder::new(steps), packed_key, lines: Vec::new() }
+    }
+
+    fn encode(&mut self, tables: &[BoundTable], snapshot: &Snapshot, block: &mut Block) {
+        let table = &tables[self.table];
+        self.lines.clear();
+        self.encoder.encode(table.rows(snapshot), &table.selected.numbers, &mut block.arena, &mut self.lines);
+    }
+
+    /// Each line with the place of its entity.
+    fn placed_lines<'a>(&'a self, tables: &'a [BoundTable]) -> impl Iterator<Item = (usize, Range<usize>)> + 'a {
+        let places = tables[self.table].selected.places.iter().map(|&place| usize::from(place) % BLOCK_LEN);
+        places.zip(self.lines.iter().cloned())
+    }
+
+    /// The size of a packed list's content, for each place.
+    fn packed_sizes(&self, tables: &[BoundTable]) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let mut sizes = [0; BLOCK_LEN];
+        self.placed_lines(tables).for_each(|(place, line)| sizes[place] += line.len());
+        sizes.into_iter().enumerate().filter(|&(_, size_bytes)| size_bytes > 0)
+    }
+}
+
+/// What the instances of a component are made of.
 #[derive(Debug)]
 enum Makeup {
-    /// Each row of one table is a whole instance.
-    Rows(Steps),
+    /// Each row of one table is a whole instance, headers included.
+    Rows(Part),
     /// In the order of their field numbers.
     Parts(Vec<Part>),
     /// This tick's serialized messages of the type, as positions in the snapshot.
-    Messages(Vec<usize>, RowIndex),
+    Messages { positions: Vec<usize>, index: RowIndex, selected: BlockRows },
 }
 
+/// How one type of component is encoded.
 #[derive(Debug)]
 pub struct Content {
     name: String,
     repeats: bool,
     /// The keys of Entity.components, and of this type within Component.
     pub keys: [Key; 2],
-    tables: Vec<BoundTable>,
+    pub tables: Vec<BoundTable>,
     makeup: Makeup,
 }
 
@@ -128,26 +118,31 @@ impl Content {
                 return Err(ErrorKind::Layout.at(&table.name, "entity", "the component cannot take this table"));
             }
             let entity_input = plan.format.optional("entity", |cell| cell == CellType::U32)?;
-            tables.push(BoundTable { position, plan, entity_input, index: RowIndex::default() });
+            let (has_many, (index, selected)) = (repeats || plan.list.is_some(), Default::default());
+            tables.push(BoundTable { position, plan, has_many, entity_input, index, selected });
         }
         let makeup = match &tables[..] {
-            [] => Makeup::Messages(Vec::new(), RowIndex::default()),
-            [BoundTable { plan: Plan { steps, list: None, .. }, .. }] => {
-                Makeup::Rows(Steps::new(vec![Step::Nested(keys[0], vec![Step::Nested(keys[1], steps.clone())])]))
+            [] => {
+                Makeup::Messages { positions: Vec::new(), index: RowIndex::default(), selected: BlockRows::default() }
             }
+            [BoundTable { plan: Plan { steps, list: None, .. }, .. }] => Makeup::Rows(Part::new(
+                0,
+                vec![Step::Nested(keys[0], vec![Step::Nested(keys[1], steps.clone())])],
+                None,
+            )),
             _ => Makeup::Parts(parts(&tables)),
         };
         Ok(Self { name: message.name().into(), repeats, keys, tables, makeup })
     }
 
     /// The table, if one row of it is all that an entity has of this component.
-    pub fn single_row(&self) -> Option<&BoundTable> {
-        self.tables.first().filter(|_| matches!(self.makeup, Makeup::Rows(_)) && !self.repeats)
+    pub fn single_row(&mut self) -> Option<&mut BoundTable> {
+        self.tables.first_mut().filter(|_| matches!(self.makeup, Makeup::Rows(_)) && !self.repeats)
     }
 
     /// Checks and indexes this tick's input, and says whether there is any.
     pub fn prepare(&mut self, snapshot: &Snapshot, entity_count: usize) -> Result<bool> {
-        if let Makeup::Messages(positions, index) = &mut self.makeup {
+        if let Makeup::Messages { positions, index, .. } = &mut self.makeup {
             let is_ours = |&at: &usize| snapshot.messages[at].field_number == self.keys[1].number();
             positions.clear();
             positions.extend((0..snapshot.messages.len()).filter(is_ours));
@@ -156,42 +151,43 @@ impl Content {
             index.index(&self.name, entities, entity_count, self.repeats)?;
             return Ok(!positions.is_empty());
         }
-        for BoundTable { position, plan, entity_input, index } in &mut self.tables {
-            let (rows, many) = (&snapshot.tables[*position], self.repeats || plan.list.is_some());
+        for BoundTable { position, plan, has_many, entity_input, index, .. } in &mut self.tables {
+            let rows = &snapshot.tables[*position];
             plan.format.check(rows)?;
-            index.index_table(&plan.format.table, rows, *entity_input, entity_count, many)?;
+            index.index_table(&plan.format.table, rows, *entity_input, entity_count, *has_many)?;
         }
         Ok(self.tables.iter().any(|table| !table.index.is_empty()))
     }
 
-    /// Whether this tick's input has anything of `entity`.
-    #[inline]
-    pub fn mentions(&self, entity: &u32) -> bool {
-        match &self.makeup {
-            Makeup::Messages(_, index) => !index.rows_of(entity).is_empty(),
-            _ => self.tables.iter().any(|table| !table.index.rows_of(entity).is_empty()),
+    /// Selects the input of up to a block of `entities`, which ascend, and marks the places of those that have any.
+    pub fn select(&mut self, entities: &[u32]) -> Mask {
+        if let Makeup::Messages { index, selected, .. } = &mut self.makeup {
+            index.select(entities, selected);
+            return selected.holders;
         }
+        self.tables.iter_mut().for_each(|table| table.select(entities));
+        self.tables.iter().fold(0, |holders, table| holders | table.selected.holders)
     }
 
-    /// Appends every instance that each of up to a block of `entities` has. One with nothing known is absent.
-    pub fn put(&mut self, entities: &[u32], snapshot: &Snapshot, sheet: &mut Sheet, out: &mut Vec<u8>) -> Bounds {
-        let keys = self.keys;
+    /// Gives each place of `block` every instance that its selected input makes. One with nothing known is absent.
+    pub fn put(&mut self, snapshot: &Snapshot, block: &mut Block) {
         match &mut self.makeup {
-            Makeup::Rows(steps) => self.tables[0].put(steps, entities, snapshot, sheet, out),
-            Makeup::Messages(positions, index) => Bounds::collect(entities.len(), out, |place, out| {
-                let messages =
-                    index.rows_of(&entities[place]).iter().map(|&at| &snapshot.messages[positions[at as usize]]);
-                for message in messages.filter(|message| !message.bytes.is_empty()) {
-                    out.put_two_headers(keys, message.bytes.len());
-                    out.extend_from_slice(message.bytes);
-                }
-            }),
+            Makeup::Rows(part) => {
+                part.encode(&self.tables, snapshot, block);
+                part.placed_lines(&self.tables).for_each(|(place, line)| block.give(place, line));
+            }
             Makeup::Parts(parts) => {
-                for Part { table, steps, bytes, bounds, .. } in parts.iter_mut() {
-                    bytes.clear();
-                    *bounds = self.tables[*table].put(steps, entities, snapshot, sheet, bytes);
+                parts.iter_mut().for_each(|part| part.encode(&self.tables, snapshot, block));
+                join(parts, &self.tables, self.keys, block);
+            }
+            Makeup::Messages { positions, selected, .. } => {
+                let messages = selected.numbers.iter().map(|&at| snapshot.messages[positions[at as usize]].bytes);
+                for (message, &place) in messages.zip(&selected.places).filter(|(message, _)| !message.is_empty()) {
+                    block.give_written(place.into(), |arena| {
+                        arena.put_two_headers(self.keys, message.len());
+                        arena.append(message);
+                    });
                 }
-                Bounds::collect(entities.len(), out, |place, out| join(parts, keys, place, out))
             }
         }
     }
@@ -203,35 +199,48 @@ fn parts(tables: &[BoundTable]) -> Vec<Part> {
         (0..tables.len()).flat_map(|at| tables[at].plan.steps.iter().map(move |s| (at, s))).collect();
     steps.sort_by_key(|(_, step)| step.key().number());
     let part = |run: &[(usize, &Step)]| {
-        let (table, list) = (run[0].0, tables[run[0].0].plan.list.as_ref());
-        Part {
-            table,
-            steps: Steps::new(run.iter().map(|&(_, step)| step.clone()).collect()),
-            packed_key: list.filter(|list| list.is_packed()).map(|list| Key::delimited(list.number())),
-            is_list: list.is_some(),
-            bytes: Vec::new(),
-            bounds: Bounds([0; BLOCK_LEN + 1]),
-        }
+        let packed = tables[run[0].0].plan.list.as_ref().filter(|list| list.is_packed());
+        let steps = run.iter().map(|&(_, step)| step.clone()).collect();
+        Part::new(run[0].0, steps, packed.map(|list| Key::delimited(list.number())))
     };
     steps.chunk_by(|left, right| left.0 == right.0).map(part).collect()
 }
 
-/// Appends one entity's component, made of its parts. Constants go only with a row that knows something.
-#[inline]
-fn join(parts: &[Part], keys: [Key; 2], place: usize, out: &mut Vec<u8>) {
-    let row_is_known =
-        parts.iter().any(|part| !part.is_list && part.bounds.of(place).len() > part.steps.constant_bytes);
-    let filled = parts.iter().filter(|part| (part.is_list || row_is_known) && !part.bounds.of(place).is_empty());
-    let pieces = filled.map(|part| (part.packed_key, &part.bytes[part.bounds.of(place)]));
-    let size_bytes =
-        pieces.clone().map(|(key, bytes)| key.map_or(bytes.len(), |key| key.size_around(bytes.len()))).sum();
-    if size_bytes > 0 {
-        out.put_two_headers(keys, size_bytes);
-        for (packed_key, bytes) in pieces {
-            match packed_key {
-                Some(key) => out.put_bytes(key, bytes),
-                None => out.extend_from_slice(bytes),
+/// Gives each place its component: the headers, and then the lines of each part.
+fn join<'a>(parts: &'a [Part], tables: &'a [BoundTable], keys: [Key; 2], block: &mut Block) {
+    // Constants go only with a row that knows something, in whichever part.
+    let mut known_rows: Mask = 0;
+    for part in parts.iter().filter(|part| !tables[part.table].has_many) {
+        for (place, line) in part.placed_lines(tables) {
+            known_rows |= Mask::from(line.end - line.start > part.encoder.constant_bytes) << place;
+        }
+    }
+    let lines = |part: &'a Part| {
+        let kept = if tables[part.table].has_many { Mask::MAX } else { known_rows };
+        part.placed_lines(tables).filter(move |(place, _)| kept >> place & 1 == 1)
+    };
+    let (mut sizes, mut filled) = ([0; BLOCK_LEN], 0);
+    for part in parts {
+        let mut count = |(place, size_bytes): (usize, usize)| {
+            sizes[place] += size_bytes;
+            filled |= Mask::from(size_bytes > 0) << place;
+        };
+        match part.packed_key {
+            Some(key) => part.packed_sizes(tables).for_each(|(place, size)| count((place, key.size_around(size)))),
+            None => lines(part).for_each(|(place, line)| count((place, line.end - line.start))),
+        }
+    }
+    for place in places(filled) {
+        block.give_written(place, |arena| arena.put_two_headers(keys, sizes[place]));
+    }
+    for part in parts {
+        if let Some(key) = part.packed_key {
+            for (place, size_bytes) in part.packed_sizes(tables) {
+                let mut header = SmallMessage::default();
+                header.add_header(key, size_bytes);
+                block.give_copy(place, header.bytes());
             }
         }
+        lines(part).for_each(|(place, line)| block.give(place, line));
     }
 }

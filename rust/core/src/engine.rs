@@ -3,69 +3,28 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::block::{BLOCK_LEN, Block};
+use heat_wire::{Value, Wire};
+
+use crate::block::Block;
 use crate::component::Component;
+use crate::entity_screen::EntityScreen;
 use crate::error::{ErrorKind, Result};
-use crate::events::{EventWriter, Events, put_timestamp};
+use crate::events::EventWriter;
 use crate::frame::{Buffer, BufferPool, Frame};
 use crate::gate::Gate;
 use crate::history::History;
 use crate::layout::Layout;
+use crate::mask::BLOCK_LEN;
 use crate::roster::{Roster, Turn};
 use crate::rows::Rows;
 use crate::schema::{self, ENVELOPE};
-use crate::sheet::Sheet;
-use crate::wire::{Put, take_field};
+use crate::small_message::SmallMessage;
+use crate::snapshot::{Snapshot, TickMode, TickTime};
+use crate::wire::Put;
 
 /// How much of the entity table is gated before it is encoded. Long passes are the quickest, but one wide table often
 /// feeds many components, and it should still be in the second-level cache for the last of them.
 const STRETCH_BYTES: usize = 256 << 10;
-
-/// The complete state of a source: an entity that is missing has left, and a missing row is a component gone.
-#[derive(Debug, Clone, Default)]
-pub struct Snapshot<'a> {
-    /// The entity table, or None if there is no news of the entities and the tick carries only events.
-    pub entities: Option<Rows<'a>>,
-    /// The rows of each of the layout's tables, in its order.
-    pub tables: Vec<Rows<'a>>,
-    /// Components that have no table.
-    pub messages: Vec<ComponentMessage<'a>>,
-    /// What has happened since the last tick.
-    pub events: Vec<Events<'a>>,
-}
-
-/// A component that is already serialized.
-#[derive(Debug, Clone)]
-pub struct ComponentMessage<'a> {
-    /// Its entity's row in the entity table.
-    pub entity_row: usize,
-    /// Its field number in Component.
-    pub field_number: u32,
-    /// The message.
-    pub bytes: &'a [u8],
-}
-
-/// When a tick takes place.
-#[derive(Debug, Clone, Copy)]
-pub struct TickTime {
-    /// UTC, in nanoseconds since 1970.
-    pub time_ns: i64,
-    /// NaN if unknown.
-    pub simulation_time_seconds: f64,
-    /// When the tick was due. Publish intervals count in this time, so that jitter skips no tick.
-    pub scheduled_ns: i64,
-}
-
-/// Which entities a tick publishes. Events, arrivals and departures always go out.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum TickMode {
-    /// Those that are due.
-    Normal,
-    /// No others. Their gate and cadence stay put.
-    Shed,
-    /// All that have news, due or not.
-    Final,
-}
 
 /// Turns snapshots into frames, remembering what each entity last published.
 #[derive(Debug)]
@@ -74,19 +33,19 @@ pub struct Engine {
     /// Every type of component, in number order.
     components: Vec<Component>,
     table_count: usize,
+    entity_screen: EntityScreen,
     events: EventWriter,
     history: History,
     sequence: u64,
     /// That of the latest frame.
     time: TickTime,
 
-    // Working memory, kept so that a steady tick allocates nothing.
+    // Working memory, kept from tick to tick so that it is not allocated again.
     turn: Turn,
     busy_components: Vec<usize>,
-    sheet: Sheet,
     block: Block,
-    /// The events and removals that follow the entities.
-    tail: Vec<u8>,
+    /// Where gates encode what may have changed, before it is known to go out.
+    trial_block: Block,
     written: Vec<Range<usize>>,
     buffers: BufferPool,
 }
@@ -111,15 +70,15 @@ impl Engine {
             roster: Roster::new(&layout.entities)?,
             components,
             table_count: layout.tables.len(),
+            entity_screen: EntityScreen::default(),
             events: EventWriter::compile(&layout.event_tables)?,
             history: History::default(),
             sequence: 0,
             time: TickTime { time_ns: start_time_ns, simulation_time_seconds: f64::NAN, scheduled_ns: start_time_ns },
             turn: Turn::default(),
             busy_components: Vec::new(),
-            sheet: Sheet::default(),
             block,
-            tail: Vec::new(),
+            trial_block: Block::new(),
             written: Vec::new(),
             buffers: BufferPool::default(),
         })
@@ -147,12 +106,15 @@ impl Engine {
         self.time = time;
         let mut buffer = self.start_frame();
         self.put_entities(snapshot, &mut buffer);
-        self.tail.clear();
-        self.events.put(&snapshot.events, &mut self.sheet, &mut self.tail);
+        self.events.put(&snapshot.events, &mut buffer);
         self.turn.departed.sort_unstable_by_key(|&slot| self.roster.id(slot));
-        self.tail.put_packed(ENVELOPE.removed_entity_ids, self.turn.departed.iter().map(|&slot| self.roster.id(slot)));
-        buffer.append(&self.tail);
+        let mut tail = Vec::new();
+        tail.put_packed(ENVELOPE.removed_entity_ids, self.turn.departed.iter().map(|&slot| self.roster.id(slot)));
+        buffer.append(&tail);
         let frame = Frame { event_count, ..self.finish_frame(buffer, self.turn.due.rows.len()) };
+        if snapshot.entities.as_ref().is_none_or(|entities| self.turn.due.rows.len() < entities.len()) {
+            self.history.keep_left_out(&frame, &self.turn.due.slots, self.roster.slot_count());
+        }
         self.history.advance(&frame, &self.turn.due.slots, &mut self.written);
         self.forget_departed();
         Ok(Some(frame))
@@ -162,10 +124,13 @@ impl Engine {
     pub fn keyframe(&self) -> Frame {
         let gates: Vec<_> = self.components.iter().filter_map(|c| Some((c.number, c.gate.as_ref()?))).collect();
         let mut buffer = self.start_frame();
-        let (mut block, mut written) = (Block::new(), Vec::new());
+        let (mut block, mut written, mut state) = (Block::new(), Vec::new(), Vec::new());
+        let last_published = self.history.components(self.roster.slot_count());
         for slots in self.roster.live_slots().chunks(BLOCK_LEN) {
             for (place, &slot) in slots.iter().enumerate() {
-                block.write(place, |out| put_whole_state(self.history.components(slot), &gates, slot, out));
+                state.clear();
+                put_whole_state(last_published[slot as usize], &gates, slot, &mut state);
+                block.give_copy(place, &state);
             }
             block.flush(&self.roster.heads, slots, &mut buffer, &mut written);
             written.clear();
@@ -176,6 +141,7 @@ impl Engine {
         Frame { is_keyframe: true, ..self.finish_frame(buffer, self.entity_count()) }
     }
 
+    #[inline(never)]
     fn prepare(&mut self, snapshot: &Snapshot, entities: &Rows) -> Result<()> {
         if snapshot.tables.len() != self.table_count {
             let problem = format!("expected {} tables, found {}", self.table_count, snapshot.tables.len());
@@ -191,40 +157,50 @@ impl Engine {
     }
 
     fn put_entities(&mut self, snapshot: &Snapshot, out: &mut Buffer) {
-        if self.turn.due.rows.is_empty() {
-            return;
+        let Some(entities) = snapshot.entities.as_ref().filter(|_| !self.turn.due.rows.is_empty()) else { return };
+        let Self { roster, components, entity_screen, turn, block, trial_block, written, .. } = self;
+        for &position in &self.busy_components {
+            components[position].start_tick(snapshot, roster.slot_count());
         }
-        let Self { roster, components, history, turn, sheet, block, written, .. } = self;
-        history.grow(roster.slot_count());
-        gates(components).for_each(|gate| gate.grow(roster.slot_count()));
+        let (name, gated) = (roster.name_cell(entities), components.iter().flat_map(Component::gated_tables));
+        let is_screened = entity_screen.locate((self.table_count, name), gated, snapshot, roster.slot_count());
         let blocks: Vec<_> = turn.due.blocks().collect();
-        let row_bytes = snapshot.entities.as_ref().map_or(1, Rows::stride_bytes);
-        for stretch in blocks.chunks(STRETCH_BYTES.div_ceil(BLOCK_LEN * row_bytes)) {
-            self.busy_components.iter().for_each(|&position| components[position].screen(stretch, snapshot, sheet));
+        for stretch in blocks.chunks(STRETCH_BYTES.div_ceil(BLOCK_LEN * entities.stride_bytes())) {
+            if is_screened || !roster.is_steady() {
+                entity_screen.screen(entities, stretch);
+                roster.update_heads(entities, stretch, &entity_screen.changed);
+            }
+            for &position in &self.busy_components {
+                components[position].screen(stretch, snapshot, entity_screen, trial_block);
+            }
             for (number, members) in stretch.iter().enumerate() {
                 for &position in &self.busy_components {
-                    components[position].encode(number, members, snapshot, sheet, block);
+                    components[position].encode(number, members, snapshot, block);
                 }
                 block.flush(&roster.heads, members.slots, out, written);
             }
         }
     }
 
+    #[inline(never)]
     fn forget_departed(&mut self) {
-        let Self { roster, components, history, turn, .. } = self;
+        let Self { roster, components, entity_screen, history, turn, .. } = self;
         for &slot in &turn.departed {
             roster.forget(slot);
+            entity_screen.forget(slot);
             history.forget(slot);
         }
-        gates(components).for_each(|gate| turn.departed.iter().for_each(|&slot| gate.forget(slot)));
+        for gate in components.iter_mut().filter_map(|component| component.gate.as_mut()) {
+            turn.departed.iter().for_each(|&slot| gate.forget(slot));
+        }
     }
 
     fn start_frame(&self) -> Buffer {
-        let (mut buffer, mut start) = (self.buffers.take(), Vec::with_capacity(32));
-        start.put_known(ENVELOPE.simulation_time, self.time.simulation_time_seconds);
-        put_timestamp(ENVELOPE.timestamp, self.time.time_ns, &mut start);
-        start.put_nonzero(ENVELOPE.sequence, self.sequence);
-        buffer.append(&start);
+        let (mut buffer, mut start) = (self.buffers.take(), SmallMessage::default());
+        start.add_known(ENVELOPE.simulation_time, self.time.simulation_time_seconds);
+        start.add_timestamp(ENVELOPE.timestamp, self.time.time_ns);
+        start.add_nonzero(ENVELOPE.sequence, self.sequence);
+        buffer.append(start.bytes());
         buffer
     }
 
@@ -234,22 +210,18 @@ impl Engine {
     }
 }
 
-fn gates(components: &mut [Component]) -> impl Iterator<Item = &mut Gate> {
-    components.iter_mut().filter_map(|component| component.gate.as_mut())
-}
-
 /// Merges the ungated components that `slot` last published with what its gates hold, in number order.
-fn put_whole_state(mut last_published: &[u8], gates: &[(u32, &Gate)], slot: u32, out: &mut Vec<u8>) {
-    let mut gates = gates.iter().peekable();
-    while let Some(component) = take_field(&mut last_published) {
-        let number = take_field(&mut &*component.content).map_or(0, |member| member.key.number());
+fn put_whole_state(last_published: &[u8], gates: &[(u32, &Gate)], slot: u32, out: &mut Vec<u8>) {
+    let (mut gates, mut components) = (gates.iter().peekable(), Wire(last_published));
+    while let Ok(Some((_, Value::Bytes(component)))) = components.field() {
+        let number = Wire(component).field().ok().flatten().map_or(0, |(number, _)| number as u32);
         let mut is_gated = false;
         while let Some((gated_number, gate)) = gates.next_if(|gate| gate.0 <= number) {
             out.extend_from_slice(gate.published(slot));
             is_gated = *gated_number == number;
         }
         if !is_gated {
-            out.put_bytes(component.key, component.content);
+            out.put_bytes(ENVELOPE.components, component);
         }
     }
     gates.for_each(|(_, gate)| out.extend_from_slice(gate.published(slot)));

@@ -1,48 +1,23 @@
 //! Events, as the pairs that a frame holds.
 
+use std::ops::Range;
+
 use crate::cell::CellType;
 use crate::error::{ErrorKind, Result};
+use crate::frame::Buffer;
 use crate::id::entity_id;
 use crate::layout::Table;
 use crate::plan::Plan;
-use crate::rows::Rows;
+use crate::row_encoder::RowEncoder;
 use crate::schema::{self, ENVELOPE, EventKeys};
-use crate::sheet::{Sheet, Steps};
-use crate::wire::{Key, Put};
-
-/// Some of one tick's events.
-#[derive(Debug, Clone)]
-pub enum Events<'a> {
-    /// An event for each row.
-    Rows {
-        /// The table's place among the layout's event tables.
-        table: usize,
-        /// Its rows.
-        rows: Rows<'a>,
-    },
-    /// One event whose payload, if any, is already serialized.
-    One(Event<'a>),
-}
-
-/// One occurrence.
-#[derive(Debug, Clone)]
-pub struct Event<'a> {
-    /// The key of the entity that it concerns, or empty for nobody.
-    pub key: &'a str,
-    /// A TrackingEventType.
-    pub verb: i32,
-    /// When it happened: UTC, in nanoseconds since 1970.
-    pub time_ns: i64,
-    /// NaN if unknown.
-    pub simulation_time_seconds: f64,
-    /// The payload's field number in EntityDataEvent, and its bytes.
-    pub payload: Option<(u32, &'a [u8])>,
-}
+use crate::small_message::SmallMessage;
+use crate::snapshot::{Event, Events};
+use crate::wire::Key;
 
 #[derive(Debug)]
 struct EventTable {
     plan: Plan,
-    steps: Steps,
+    encoder: RowEncoder,
     payload_key: Option<Key>,
     key: usize,
     verb: usize,
@@ -66,7 +41,7 @@ impl EventTable {
             time: plan.format.require("time_ns", |cell| cell == CellType::I64)?,
             simulation_time: plan.format.require("simulation_time_seconds", |cell| cell == CellType::F64)?,
             order: plan.format.optional("order", |cell| cell == CellType::U64)?,
-            steps: Steps::new(plan.steps.clone()),
+            encoder: RowEncoder::new(plan.steps.clone()),
             plan,
         })
     }
@@ -89,15 +64,20 @@ struct Address {
     simulation_time_seconds: f64,
 }
 
-#[derive(Debug)]
+/// Orders a tick's events and appends them to its frame.
+#[derive(Debug, Default)]
 pub struct EventWriter {
     tables: Vec<EventTable>,
     ranks: Vec<Rank>,
+    /// The payloads of this tick's rows, where each lies in there, and which of those is the first of each batch.
+    payloads: Buffer,
+    payload_ranges: Vec<Range<usize>>,
+    first_payloads: Vec<usize>,
 }
 
 impl EventWriter {
     pub fn compile(tables: &[Table]) -> Result<Self> {
-        Ok(Self { tables: tables.iter().map(EventTable::compile).collect::<Result<_>>()?, ranks: Vec::new() })
+        Ok(Self { tables: tables.iter().map(EventTable::compile).collect::<Result<_>>()?, ..Self::default() })
     }
 
     /// Checks and orders this tick's events, and counts them.
@@ -127,56 +107,64 @@ impl EventWriter {
     }
 
     /// Appends the events that `prepare` accepted.
-    pub fn put(&self, batches: &[Events], sheet: &mut Sheet, out: &mut Vec<u8>) {
+    pub fn put(&mut self, batches: &[Events], out: &mut Buffer) {
+        self.encode_payloads(batches);
         for &Rank { time_ns, batch, row, .. } in &self.ranks {
-            match &batches[batch] {
-                &Events::One(Event { key, verb, simulation_time_seconds, payload, .. }) => {
-                    let address =
-                        Address { entity_id: entity_id(key), verb: verb as u64, time_ns, simulation_time_seconds };
-                    address.put(&ENVELOPE.tracking_event, out, |_| {});
-                    if let Some((number, bytes)) = payload {
-                        address
-                            .put(&ENVELOPE.entity_data_event, out, |out| out.put_bytes(Key::delimited(number), bytes));
-                    }
-                }
+            let (address, payload) = match &batches[batch] {
+                &Events::One(Event { key, verb, simulation_time_seconds, payload, .. }) => (
+                    Address { entity_id: entity_id(key), verb: verb as u64, time_ns, simulation_time_seconds },
+                    payload.map(|(number, bytes)| (Key::delimited(number), bytes)),
+                ),
                 Events::Rows { table, rows } => {
-                    let (table, number, row) = (&self.tables[*table], row as u32, rows.row(row));
+                    let (table, cells) = (&self.tables[*table], rows.row(row));
                     let address = Address {
-                        entity_id: table.plan.format.cell_type(table.key).id(row.cell(table.key)).unwrap_or(0),
-                        verb: CellType::I32.integer(row.cell(table.verb)),
+                        entity_id: table.plan.format.cell_type(table.key).id(cells.cell(table.key)).unwrap_or(0),
+                        verb: CellType::I32.integer(cells.cell(table.verb)),
                         time_ns,
-                        simulation_time_seconds: CellType::F64.float(row.cell(table.simulation_time)),
+                        simulation_time_seconds: CellType::F64.float(cells.cell(table.simulation_time)),
                     };
-                    address.put(&ENVELOPE.tracking_event, out, |_| {});
-                    if let Some(key) = table.payload_key {
-                        address.put(&ENVELOPE.entity_data_event, out, |out| {
-                            sheet.encode(&table.steps, rows, &[number], |_, payload| out.put_bytes(key, payload));
-                        });
-                    }
+                    let range = self.payload_ranges[self.first_payloads[batch] + row].clone();
+                    (address, table.payload_key.map(|key| (key, &self.payloads.bytes()[range])))
                 }
+            };
+            put_half(&ENVELOPE.tracking_event, address.fields(&ENVELOPE.tracking_event).bytes(), &[], out);
+            if let Some((key, payload)) = payload {
+                let mut fields = address.fields(&ENVELOPE.entity_data_event);
+                fields.add_header(key, payload.len());
+                put_half(&ENVELOPE.entity_data_event, fields.bytes(), payload, out);
+            }
+        }
+    }
+
+    /// A batch at a time, since many rows are far quicker to encode together than one by one.
+    fn encode_payloads(&mut self, batches: &[Events]) {
+        self.payloads.truncate(0);
+        self.payload_ranges.clear();
+        self.first_payloads.clear();
+        for events in batches {
+            self.first_payloads.push(self.payload_ranges.len());
+            if let Events::Rows { table, rows } = events {
+                let numbers: Vec<u32> = (0..rows.len() as u32).collect();
+                self.tables[*table].encoder.encode(rows, &numbers, &mut self.payloads, &mut self.payload_ranges);
             }
         }
     }
 }
 
-impl Address {
-    fn put(&self, keys: &EventKeys, out: &mut Vec<u8>, payload: impl FnOnce(&mut Vec<u8>)) {
-        out.put_message(ENVELOPE.events, |out| {
-            out.put_message(keys.member, |out| {
-                out.put_nonzero(keys.entity_id, self.entity_id);
-                out.put_nonzero(keys.event_type, self.verb);
-                put_timestamp(keys.timestamp, self.time_ns, out);
-                out.put_known(keys.simulation_time, self.simulation_time_seconds);
-                payload(out);
-            });
-        });
-    }
+/// Appends one half of a pair: its `fields`, and after them the content of the last one.
+fn put_half(keys: &EventKeys, fields: &[u8], content: &[u8], out: &mut Buffer) {
+    out.put_two_headers([ENVELOPE.events, keys.member], fields.len() + content.len());
+    out.append(fields);
+    out.append(content);
 }
 
-/// Appends a Timestamp, which floors the time to milliseconds.
-pub fn put_timestamp(key: Key, time_ns: i64, out: &mut Vec<u8>) {
-    out.put_message(key, |out| {
-        out.put_key(ENVELOPE.unix_milliseconds);
-        out.put_varint(time_ns.div_euclid(1_000_000) as u64);
-    });
+impl Address {
+    fn fields(&self, keys: &EventKeys) -> SmallMessage {
+        let mut fields = SmallMessage::default();
+        fields.add_nonzero(keys.entity_id, self.entity_id);
+        fields.add_nonzero(keys.event_type, self.verb);
+        fields.add_timestamp(keys.timestamp, self.time_ns);
+        fields.add_known(keys.simulation_time, self.simulation_time_seconds);
+        fields
+    }
 }

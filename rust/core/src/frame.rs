@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
+use crate::wire::{Key, TWO_HEADERS_ROOM_BYTES};
+
 /// Enough for the frames in flight while an output keeps up. Fresh memory costs a page fault for every 4 KiB.
 const SPARE_BUFFER_LIMIT: usize = 8;
 
@@ -26,7 +28,7 @@ pub struct Frame {
 impl Frame {
     /// The serialized message.
     pub fn bytes(&self) -> &[u8] {
-        &self.buffer.bytes[..self.buffer.len]
+        self.buffer.bytes()
     }
 }
 
@@ -36,8 +38,8 @@ impl AsRef<[u8]> for Frame {
     }
 }
 
-/// Bytes that go back to their pool when the last holder is done with them.
-#[derive(Debug)]
+/// Bytes that are written with room to spare. If they come from a pool, they go back when the last holder is done.
+#[derive(Debug, Default)]
 pub struct Buffer {
     /// Past `len` lies what earlier frames left, so that room never has to be zeroed twice.
     bytes: Vec<u8>,
@@ -48,6 +50,20 @@ pub struct Buffer {
 impl Buffer {
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    #[inline]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.bytes[..self.len]
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
     }
 
     /// Room at the end. What is written there counts once it is committed.
@@ -63,6 +79,13 @@ impl Buffer {
         self.len += size_bytes;
     }
 
+    /// Appends the headers of a field that holds only a field of `length` bytes.
+    #[inline(always)]
+    pub fn put_two_headers(&mut self, keys: [Key; 2], length: usize) {
+        self.len += Key::write_two_headers(keys, length, self.spare(TWO_HEADERS_ROOM_BYTES), 0);
+    }
+
+    #[inline]
     pub fn append(&mut self, bytes: &[u8]) {
         self.spare(bytes.len())[..bytes.len()].copy_from_slice(bytes);
         self.commit(bytes.len());

@@ -1,90 +1,65 @@
-//! The encoded id and name that every publication of an entity starts with.
+//! An entity's head: the encoded id and name that each of its publications starts with.
 
-use crate::block::BLOCK_LEN;
-use crate::prefetch::prefetch;
+use std::ops::Range;
+
 use crate::schema::ENVELOPE;
 use crate::wire::Put;
 
-const INLINE_BYTES: usize = 32;
-const SPILLED: u8 = u8::MAX;
+/// How many bytes can be read past the end of any head.
+pub const SPARE_BYTES: usize = 64;
 
+/// The heads of all slots, side by side. Read in order, they need no pointer followed.
 #[derive(Debug, Default)]
 pub struct Heads {
-    /// By slot: the head, and in the last byte its size or `SPILLED`. Read in order, these need no pointer followed.
-    inline: Vec<[u8; INLINE_BYTES]>,
-    /// By slot: a head that is too long for that.
-    spilled: Vec<Vec<u8>>,
-    longest_bytes: usize,
+    bytes: Vec<u8>,
+    /// The room that each slot has, which grows with the longest head.
+    pitch_bytes: usize,
+    sizes: Vec<u32>,
     scratch: Vec<u8>,
 }
 
 impl Heads {
     pub fn grow(&mut self, slot_count: usize) {
-        self.inline.resize(slot_count, [0; INLINE_BYTES]);
-        self.spilled.resize_with(slot_count, Vec::new);
+        self.sizes.resize(slot_count, 0);
+        self.bytes.resize(slot_count * self.pitch_bytes + SPARE_BYTES, 0);
     }
 
-    pub fn set(&mut self, slot: u32, id: u64, name: &str) {
-        let (head, inline) = (&mut self.scratch, &mut self.inline[slot as usize]);
-        head.clear();
-        head.put_nonzero(ENVELOPE.id, id);
+    pub fn set(&mut self, slot: u32, id: u64, name: &[u8]) {
+        self.scratch.clear();
+        self.scratch.put_nonzero(ENVELOPE.id, id);
         if !name.is_empty() {
-            head.put_bytes(ENVELOPE.name, name.as_bytes());
+            self.scratch.put_bytes(ENVELOPE.name, name);
         }
-        self.longest_bytes = self.longest_bytes.max(head.len());
-        if head.len() < INLINE_BYTES {
-            inline[..head.len()].copy_from_slice(head);
-            inline[INLINE_BYTES - 1] = head.len() as u8;
-        } else {
-            self.spilled[slot as usize].clone_from(head);
-            inline[INLINE_BYTES - 1] = SPILLED;
+        if self.scratch.len() > self.pitch_bytes {
+            self.widen(self.scratch.len().next_power_of_two());
         }
+        self.sizes[slot as usize] = self.scratch.len() as u32;
+        let range = self.range(slot);
+        self.bytes[range].copy_from_slice(&self.scratch);
     }
 
-    /// Enough to write any head into.
-    pub fn room_bytes(&self) -> usize {
-        self.longest_bytes.max(INLINE_BYTES)
+    fn widen(&mut self, pitch_bytes: usize) {
+        self.bytes.resize(self.sizes.len() * pitch_bytes + SPARE_BYTES, 0);
+        for slot in (0..self.sizes.len()).rev() {
+            let range = self.range(slot as u32);
+            self.bytes.copy_within(range, slot * pitch_bytes);
+        }
+        self.pitch_bytes = pitch_bytes;
     }
 
+    /// No head is longer.
+    pub fn pitch_bytes(&self) -> usize {
+        self.pitch_bytes
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Where in `bytes` the head of `slot` lies.
     #[inline(always)]
-    pub fn get(&self, slot: u32) -> Head<'_> {
-        prefetch(&self.inline[slot as usize], BLOCK_LEN * INLINE_BYTES);
-        match &self.inline[slot as usize] {
-            [.., SPILLED] => Head::Spilled(&self.spilled[slot as usize]),
-            inline => Head::Inline(inline),
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub enum Head<'a> {
-    Inline(&'a [u8; INLINE_BYTES]),
-    Spilled(&'a [u8]),
-}
-
-impl Head<'_> {
-    #[inline(always)]
-    pub fn len(self) -> usize {
-        match self {
-            Self::Inline([.., size]) => usize::from(*size),
-            Self::Spilled(bytes) => bytes.len(),
-        }
-    }
-
-    /// It may spoil bytes past its own end, as copying a fixed size takes no call.
-    #[inline(always)]
-    pub fn write(self, out: &mut [u8]) {
-        match (self, out.first_chunk_mut()) {
-            (Self::Inline(bytes), Some(out)) => *out = *bytes,
-            _ => self.write_exactly(out),
-        }
-    }
-
-    #[inline(never)]
-    fn write_exactly(self, out: &mut [u8]) {
-        out[..self.len()].copy_from_slice(match self {
-            Self::Inline(bytes) => &bytes[..self.len()],
-            Self::Spilled(bytes) => bytes,
-        });
+    pub fn range(&self, slot: u32) -> Range<usize> {
+        let start = slot as usize * self.pitch_bytes;
+        start..start + self.sizes[slot as usize] as usize
     }
 }

@@ -1,18 +1,11 @@
 //! The components that each entity last published, for keyframes.
 //!
 //! They already lie in a frame, so the latest frame is kept and pointed into. Only an entity that the next frame leaves
-//! out has its bytes copied, and a tick that publishes the same entities as the last does next to nothing here.
+//! out has its bytes copied, and a tick that publishes everyone does next to nothing here.
 
 use std::ops::Range;
 
 use crate::frame::Frame;
-
-/// An entity's position in the frames of one era: a run of frames that hold the same entities in the same order.
-#[derive(Debug, Default, Clone, Copy)]
-struct Place {
-    era: u64,
-    position: usize,
-}
 
 #[derive(Debug, Default)]
 pub struct History {
@@ -20,53 +13,48 @@ pub struct History {
     /// For each entity of the latest frame: its slot, and where its components lie.
     slots: Vec<u32>,
     ranges: Vec<Range<usize>>,
-    era: u64,
-    /// A slot has been freed, so the same slots need not mean the same entities.
-    has_era_ended: bool,
-    /// By slot.
-    places: Vec<Place>,
-    /// By slot: its components, unless the latest frame holds them.
+    /// By slot: its components, unless the latest frame holds them. Empty until an entity has been left out.
     copies: Vec<Vec<u8>>,
+    /// By slot: the sequence of a frame that held it, which is up to date only while a frame is compared with the last.
+    seen_in: Vec<u64>,
 }
 
 impl History {
-    pub fn grow(&mut self, slot_count: usize) {
-        self.places.resize_with(slot_count, Place::default);
-        self.copies.resize_with(slot_count, Vec::new);
+    pub fn forget(&mut self, slot: u32) {
+        if let Some(copy) = self.copies.get_mut(slot as usize) {
+            *copy = Vec::new();
+        }
     }
 
-    pub fn forget(&mut self, slot: u32) {
-        self.has_era_ended = true;
-        self.places[slot as usize] = Place::default();
-        self.copies[slot as usize] = Vec::new();
+    /// Copies aside the entities of the latest frame that `next` leaves out. It holds `slots`, of `slot_count`.
+    pub fn keep_left_out(&mut self, next: &Frame, slots: &[u32], slot_count: usize) {
+        let Some(latest) = self.latest.as_ref().filter(|_| self.slots != slots) else { return };
+        self.copies.resize_with(slot_count, Vec::new);
+        self.seen_in.resize(slot_count, 0);
+        slots.iter().for_each(|&slot| self.seen_in[slot as usize] = next.sequence);
+        for (&slot, range) in self.slots.iter().zip(&self.ranges) {
+            if self.seen_in[slot as usize] != next.sequence {
+                latest.bytes()[range.clone()].clone_into(&mut self.copies[slot as usize]);
+            }
+        }
     }
 
     /// Makes `frame` the latest. It holds `slots`, at `ranges`, which is swapped for an empty vector to use next.
     pub fn advance(&mut self, frame: &Frame, slots: &[u32], ranges: &mut Vec<Range<usize>>) {
-        let previous = self.latest.replace(frame.clone());
-        if std::mem::take(&mut self.has_era_ended) || self.slots != slots {
-            self.era += 1;
-            for (position, &slot) in slots.iter().enumerate() {
-                self.places[slot as usize] = Place { era: self.era, position };
-            }
-            let previous = previous.as_ref().map_or(&[][..], Frame::bytes);
-            for (&slot, range) in self.slots.iter().zip(&self.ranges) {
-                if self.places[slot as usize].era == self.era - 1 {
-                    previous[range.clone()].clone_into(&mut self.copies[slot as usize]);
-                }
-            }
-            slots.clone_into(&mut self.slots);
-        }
+        self.latest = Some(frame.clone());
+        slots.clone_into(&mut self.slots);
         std::mem::swap(&mut self.ranges, ranges);
         ranges.clear();
     }
 
-    /// The serialized Entity.components of `slot`, as last published.
-    pub fn components(&self, slot: u32) -> &[u8] {
-        let place = self.places[slot as usize];
-        match &self.latest {
-            Some(latest) if place.era == self.era => &latest.bytes()[self.ranges[place.position].clone()],
-            _ => &self.copies[slot as usize],
+    /// By slot, the serialized Entity.components as last published.
+    pub fn components(&self, slot_count: usize) -> Vec<&[u8]> {
+        let mut components: Vec<&[u8]> = self.copies.iter().map(Vec::as_slice).collect();
+        components.resize(slot_count, &[]);
+        let latest = self.latest.as_ref().map_or(&[][..], Frame::bytes);
+        for (&slot, range) in self.slots.iter().zip(&self.ranges) {
+            components[slot as usize] = &latest[range.clone()];
         }
+        components
     }
 }

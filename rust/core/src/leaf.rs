@@ -1,10 +1,8 @@
 //! From one cell to the value of one scalar field.
 
-use std::borrow::Cow;
-
 use prost_reflect::Kind;
 
-use crate::cell::CellType;
+use crate::cell::{CellType, copy_ascii};
 use crate::rows::Rows;
 use crate::units::Conversion;
 use crate::wire::{Key, LONGEST_VARINT_BYTES, Prefix, write_padded_varint};
@@ -41,7 +39,7 @@ impl Scalar {
 
     /// `number` rounded once to this type, or None if it is NaN or no integer of this type is near.
     #[inline(always)]
-    pub fn round(self, number: f64) -> Option<Value<'static>> {
+    pub fn round(self, number: f64) -> Option<Value> {
         match self {
             _ if number.is_nan() => None,
             Self::Double => Some(Value::Double(number)),
@@ -56,44 +54,40 @@ impl Scalar {
     }
 }
 
-#[derive(Debug)]
-pub enum Value<'a> {
+/// The value of a field that is not text.
+#[derive(Debug, Clone, Copy)]
+pub enum Value {
     Double(f64),
     Float(f32),
     Varint(u64),
-    /// Valid UTF-8.
-    Text(Cow<'a, [u8]>),
 }
 
 /// Writing a value needs this much room, and its text's on top, however little of it then counts.
 pub const WRITE_ROOM_BYTES: usize = 24;
 
-impl Value<'_> {
+impl Value {
     /// Writes the field at the start of `out`, and returns its size.
     #[inline(always)]
-    pub fn write(&self, prefix: Prefix, out: &mut [u8]) -> usize {
+    pub fn write(self, prefix: Prefix, out: &mut [u8]) -> usize {
         let room: &mut [u8; WRITE_ROOM_BYTES] = out.first_chunk_mut().expect("each line has room to spare");
         let at = prefix.write(room);
         let tail = room[at..].first_chunk_mut().expect("a prefix is short");
         match self {
             Self::Double(value) => at + write_array(value.to_le_bytes(), tail),
             Self::Float(value) => at + write_array(value.to_le_bytes(), tail),
-            Self::Varint(value) => at + write_padded_varint(*value, tail),
-            Self::Text(text) => {
-                let at = at + write_padded_varint(text.len() as u64, tail);
-                out[at..at + text.len()].copy_from_slice(text);
-                at + text.len()
-            }
+            Self::Varint(value) => at + write_padded_varint(value, tail),
         }
     }
+}
 
-    /// The whole field.
-    pub fn encoded(&self, prefix: Prefix) -> Vec<u8> {
-        let mut bytes = vec![0; WRITE_ROOM_BYTES + if let Self::Text(text) = self { text.len() } else { 0 }];
-        let size_bytes = self.write(prefix, &mut bytes);
-        bytes.truncate(size_bytes);
-        bytes
+/// Writes a field of text at the start of `out`, and returns its size: 0 if the text is empty.
+pub fn write_text(text: &[u8], prefix: Prefix, out: &mut [u8]) -> usize {
+    if text.is_empty() {
+        return 0;
     }
+    let at = Value::Varint(text.len() as u64).write(prefix, out);
+    out[at..at + text.len()].copy_from_slice(text);
+    at + text.len()
 }
 
 #[inline(always)]
@@ -150,22 +144,82 @@ impl Leaf {
         Columns { value: rows.offset(self.input), known: self.known_input.map(|known| rows.offset(known)) }
     }
 
-    /// The value in `row`, or None if it is unknown.
+    /// Calls `run` with this leaf. Restating the commonest kinds as constants has the compiler make a lean copy of
+    /// `run` for each, so a loop over rows belongs inside it.
     #[inline(always)]
-    pub fn value<'a>(&self, columns: Columns, row: &'a [u8]) -> Option<Value<'a>> {
-        let cell = &row[columns.value..];
-        if columns.known.is_some_and(|at| row[at] == 0)
-            || (self.unknown.is_some() && self.unknown == Some(self.cell.integer(cell)))
+    pub fn specialized<Out>(&self, run: impl FnOnce(Self) -> Out) -> Out {
+        use {CellType::*, Route::*, Scalar::Double, Scalar::Float};
+        let plain = Self { known_input: None, ..*self };
+        let (number, integer) = (Self { route: Number, unknown: None, ..plain }, Self { route: Integer, ..plain });
+        let (is_unconverted, unconverted) =
+            (self.conversion == Conversion::NONE, Self { conversion: Conversion::NONE, ..number });
+        match (self.known_input, self.route, self.cell, self.scalar) {
+            (None, Number, F32, Float) if is_unconverted => run(Self { cell: F32, scalar: Float, ..unconverted }),
+            (None, Number, F32, Float) => run(Self { cell: F32, scalar: Float, ..number }),
+            (None, Number, F64, Float) => run(Self { cell: F64, scalar: Float, ..number }),
+            (None, Number, F64, Double) => run(Self { cell: F64, scalar: Double, ..number }),
+            (None, Integer, U8, _) => run(Self { cell: U8, ..integer }),
+            (None, Integer, U16, _) => run(Self { cell: U16, ..integer }),
+            (None, Integer, U32, _) => run(Self { cell: U32, ..integer }),
+            (None, Flag, Bool | U8, _) => run(Self { route: Flag, cell: U8, ..plain }),
+            (None, Text, Utf8(width), _) => run(Self { route: Text, cell: Utf8(width), unknown: None, ..plain }),
+            (None, Id, U64, _) => run(Self { route: Id, cell: U64, ..plain }),
+            _ => run(*self),
+        }
+    }
+
+    /// Writes the field that `row` gives at the start of `out`, and returns its size: 0 if the value is unknown.
+    #[inline(always)]
+    pub fn write(&self, columns: Columns, row: &[u8], out: &mut [u8]) -> usize {
+        if self.route != Route::Text {
+            return match self.value(columns, row) {
+                Some(value) => value.write(self.prefix, out),
+                None => 0,
+            };
+        }
+        if self.is_marked_unknown(columns, row) {
+            return 0;
+        }
+        let (cell, at) = (&row[columns.value..], self.prefix.write(out));
+        if let CellType::Utf8(width) = self.cell
+            && let Some(length) = copy_ascii(cell, width, &mut out[at + 1..])
         {
+            out[at] = length as u8;
+            return if length == 0 { 0 } else { at + 1 + length };
+        }
+        write_text(&self.cell.utf8(cell), self.prefix, out)
+    }
+
+    /// Whether `row` knows the value.
+    #[inline(always)]
+    pub fn is_known(&self, columns: Columns, row: &[u8]) -> bool {
+        match self.route {
+            Route::Text => !self.is_marked_unknown(columns, row) && !self.cell.is_empty_text(&row[columns.value..]),
+            _ => self.value(columns, row).is_some(),
+        }
+    }
+
+    /// The value in `row`, or None if it is unknown or text.
+    #[inline(always)]
+    pub fn value(&self, columns: Columns, row: &[u8]) -> Option<Value> {
+        if self.is_marked_unknown(columns, row) {
             return None;
         }
+        let cell = &row[columns.value..];
         match self.route {
             Route::Number => self.scalar.round(self.conversion.apply(self.cell.float(cell))),
             Route::Integer => Some(Value::Varint(self.cell.integer(cell))),
             Route::Flag => Some(Value::Varint((self.cell.integer(cell) != 0).into())),
             Route::Id => self.cell.id(cell).map(Value::Varint),
-            Route::Text => Some(self.cell.utf8(cell)).filter(|text| !text.is_empty()).map(Value::Text),
+            Route::Text => None,
         }
+    }
+
+    /// Whether `row` says so in its `known` column, or by holding the value that stands for unknown.
+    #[inline(always)]
+    fn is_marked_unknown(&self, columns: Columns, row: &[u8]) -> bool {
+        columns.known.is_some_and(|at| row[at] == 0)
+            || (self.unknown.is_some() && self.unknown == Some(self.cell.integer(&row[columns.value..])))
     }
 }
 

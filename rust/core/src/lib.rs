@@ -1,15 +1,17 @@
 //! Turns tables of entities into protobuf frames: ids, units, cadence, the change gate and encoding.
 //!
 //! A [`Layout`] says which column fills which field. [`Engine::new`] compiles it against the schema's descriptors, and
-//! [`Engine::tick`] runs the result over packed rows. No code here knows any one component, reads a clock or does I/O.
+//! [`Engine::tick`] runs the result over packed rows. It has no code for any one component, reads no clock and does no I/O.
 
 mod block;
 mod cell;
 mod component;
 mod content;
 mod engine;
+mod entity_screen;
 mod error;
 mod events;
+mod fill;
 mod frame;
 mod gate;
 mod head;
@@ -17,24 +19,32 @@ mod history;
 mod id;
 mod layout;
 mod leaf;
+mod mask;
 mod plan;
 mod prefetch;
 mod raw;
 mod roster;
+mod row_encoder;
+mod row_index;
 mod rows;
 mod schema;
-mod sheet;
+mod selection;
+mod shape;
+mod small_message;
+mod snapshot;
+mod table_memory;
 mod tally;
 mod template;
 mod units;
 mod wire;
 
 pub use cell::CellType;
-pub use engine::{ComponentMessage, Engine, Snapshot, TickMode, TickTime};
+pub use engine::Engine;
 pub use error::{Error, ErrorKind};
-pub use events::{Event, Events};
 pub use frame::Frame;
 pub use id::{entity_id, fnv1a};
 pub use layout::{Column, Constant, Input, Layout, Table};
-pub use rows::{LIST_LIMIT, Rows};
+pub use row_index::LIST_LIMIT;
+pub use rows::Rows;
+pub use snapshot::{ComponentMessage, Event, Events, Snapshot, TickMode, TickTime};
 pub use tally::{MalformedFrame, Tally};

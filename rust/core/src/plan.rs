@@ -5,7 +5,7 @@ use prost_reflect::{FieldDescriptor, Kind, MessageDescriptor};
 use crate::cell::CellType;
 use crate::error::{ErrorKind, Result};
 use crate::layout::{Column, Constant, Table};
-use crate::leaf::{Leaf, Route, Scalar, Value};
+use crate::leaf::{Leaf, Route, Scalar, WRITE_ROOM_BYTES, write_text};
 use crate::rows::Format;
 use crate::schema;
 use crate::units::Conversion;
@@ -56,15 +56,8 @@ impl Plan {
         }
         for (field, constant) in &table.constants {
             let path = Path::resolve(&table.name, field, message, field)?;
-            let value = match constant {
-                Constant::Number(number) => path.scalar.round(*number),
-                Constant::Text(text) if path.scalar == Scalar::Text && !text.is_empty() => {
-                    Some(Value::Text(text.as_bytes().into()))
-                }
-                Constant::Text(_) => None,
-            };
-            if let Some(value) = value {
-                let bytes = value.encoded(path.key().encoded());
+            let bytes = path.encoded(constant);
+            if !bytes.is_empty() {
                 plan.insert(field, &path, Step::Constant(path.key(), bytes))?;
             }
         }
@@ -152,6 +145,21 @@ impl Path {
         };
         let problem = || format!("{} has no field '{dotted}' that a table can fill", message.name());
         walk().ok_or_else(|| ErrorKind::Layout.at(table, column, problem()))
+    }
+
+    /// The whole field, or nothing if the constant is no value of its type.
+    fn encoded(&self, constant: &Constant) -> Vec<u8> {
+        let (prefix, mut bytes) = (self.key().encoded(), vec![0; WRITE_ROOM_BYTES]);
+        let size_bytes = match constant {
+            Constant::Number(number) => self.scalar.round(*number).map_or(0, |value| value.write(prefix, &mut bytes)),
+            Constant::Text(text) if self.scalar == Scalar::Text => {
+                bytes.resize(WRITE_ROOM_BYTES + text.len(), 0);
+                write_text(text.as_bytes(), prefix, &mut bytes)
+            }
+            Constant::Text(_) => 0,
+        };
+        bytes.truncate(size_bytes);
+        bytes
     }
 
     fn key(&self) -> Key {

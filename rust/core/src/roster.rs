@@ -1,32 +1,23 @@
 //! Who is live, who is due and who has left. Each live entity has a slot: its index in everything remembered of it.
 
 use std::mem::replace;
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::block::{Selection, places};
 use crate::cell::{CellType, bytes};
-use crate::engine::TickMode;
 use crate::error::{ErrorKind, Result};
 use crate::head::Heads;
 use crate::layout::Input;
-use crate::raw::RawMemory;
-use crate::rows::{Format, OwnedRows, Row, Rows};
+use crate::mask::{Mask, places};
+use crate::rows::{Format, OwnedRows, Rows};
+use crate::selection::{Members, Selection};
+use crate::snapshot::TickMode;
 
 const NO_SLOT: u32 = u32::MAX;
 
 /// The time of the last publication, before the first.
 const NEVER: i64 = i64::MIN;
-
-/// What finds an entity again when rows have moved.
-#[derive(Debug, Default, Clone)]
-struct Identity {
-    id: u64,
-    /// Its place in `Roster::live`.
-    position: u32,
-    /// The last search that met it.
-    seen_in: u64,
-}
 
 /// When an entity last went out.
 #[derive(Debug, Default, Clone)]
@@ -77,16 +68,18 @@ pub struct Roster {
     /// Everyone who is live, in the order of the last snapshot.
     live: Selection,
 
-    identities: Vec<Identity>,
+    /// By slot: its id, its key as it came, its place in `live`, and when it last went out.
+    ids: Vec<u64>,
+    keys: Vec<u8>,
+    positions: Vec<u32>,
     cadences: Vec<Cadence>,
     pub heads: Heads,
-    keys: RawMemory,
-    names: RawMemory,
 
     /// The slot of each row in the snapshot at hand, and the rows and ids of those that have none yet.
     found: Vec<u32>,
     arrivals: Vec<(usize, u64)>,
-    search_count: u64,
+    /// By place in `live`: whether the snapshot at hand has it.
+    is_found: Vec<bool>,
     likeness: Likeness,
     /// The last entity table, if everyone in it is due every tick and it holds little else.
     steady_table: Option<OwnedRows>,
@@ -108,14 +101,14 @@ impl Roster {
             slot_of_id: FxHashMap::default(),
             free_slots: Vec::new(),
             live: Selection::default(),
-            identities: Vec::new(),
+            ids: Vec::new(),
+            keys: Vec::new(),
+            positions: Vec::new(),
             cadences: Vec::new(),
             heads: Heads::default(),
-            keys: RawMemory::new(&format, [key]),
-            names: RawMemory::new(&format, [name]),
             found: Vec::new(),
             arrivals: Vec::new(),
-            search_count: 0,
+            is_found: Vec::new(),
             likeness: Likeness::Moved,
             steady_table: None,
             steady_scheduled_ns: None,
@@ -128,59 +121,74 @@ impl Roster {
     }
 
     pub fn slot_count(&self) -> usize {
-        self.identities.len()
+        self.ids.len()
     }
 
     pub fn id(&self, slot: u32) -> u64 {
-        self.identities[slot as usize].id
+        self.ids[slot as usize]
+    }
+
+    /// Whether the entity table at hand is the last one to the byte, and everyone went out with that.
+    pub fn is_steady(&self) -> bool {
+        self.likeness == Likeness::Steady
+    }
+
+    /// Where the name lies in a row.
+    pub fn name_cell(&self, entities: &Rows) -> Range<usize> {
+        self.format.cell_range(self.name, entities)
     }
 
     /// Finds the slot of each row, leaving what is remembered as it is.
+    #[inline(never)]
     pub fn identify(&mut self, entities: &Rows) -> Result<()> {
         self.format.check(entities)?;
-        self.keys.locate(entities);
-        self.names.locate(entities);
         if self.steady_table.as_ref().is_some_and(|table| table.equals(entities)) {
             self.likeness = Likeness::Steady;
-        } else if entities.len() == self.live.slots.len()
-            && self.live.blocks().all(|block| self.keys.member_differences(entities, &block) == 0)
-        {
-            self.likeness = Likeness::Unmoved;
-        } else {
-            self.likeness = Likeness::Moved;
-            return self.search(entities);
+            return Ok(());
         }
-        Ok(())
+        // Keys of the usual sizes are compared without a call.
+        match self.format.cell_type(self.key).size_bytes() {
+            8 => self.search::<8>(entities),
+            20 => self.search::<20>(entities),
+            _ => self.search::<0>(entities),
+        }
     }
 
     /// Most rows still follow the row that they followed last time, so only the others are hashed and looked up.
-    fn search(&mut self, entities: &Rows) -> Result<()> {
-        self.search_count += 1;
-        self.found.clear();
+    /// `KEY_BYTES` is the size of a key, or 0 for any size.
+    fn search<const KEY_BYTES: usize>(&mut self, entities: &Rows) -> Result<()> {
+        let (key_type, offset) = (self.format.cell_type(self.key), entities.optional_offset(Some(self.key)));
+        let key_bytes = || if KEY_BYTES == 0 { key_type.size_bytes() } else { KEY_BYTES };
+        let keys = || entities.all().map(|row| &row[offset.unwrap_or(0)..][..key_bytes()]);
+        let (live, known_keys) = (&self.live.slots[..], &self.keys[..]);
+        let has_key =
+            |slot: u32, key: &[u8]| known_keys[slot as usize * key_bytes()..][..key_bytes()] == key[..key_bytes()];
+        if entities.len() == live.len() && keys().zip(live).all(|(key, &slot)| has_key(slot, key)) {
+            self.likeness = Likeness::Unmoved;
+            return Ok(());
+        }
+        self.likeness = Likeness::Moved;
         self.arrivals.clear();
+        self.found.resize(entities.len(), NO_SLOT);
+        self.is_found.clear();
+        self.is_found.resize(live.len(), false);
         let (mut arriving_ids, mut repeated, mut expected) = (FxHashSet::default(), Vec::new(), 0);
-        let key_type = self.format.cell_type(self.key);
-        for number in 0..entities.len() {
-            let key = &entities.row(number).cell(self.key)[..key_type.size_bytes()];
-            let slot = match self.live.slots.get(expected) {
-                Some(&slot) if self.keys.holds(slot, key) => slot,
-                _ => {
-                    let id = key_type.id(key).unwrap_or(0);
-                    let Some(&slot) = self.slot_of_id.get(&id) else {
-                        repeated.extend((!arriving_ids.insert(id)).then_some(number));
-                        self.arrivals.push((number, id));
-                        self.found.push(NO_SLOT);
-                        continue;
-                    };
-                    expected = self.identities[slot as usize].position as usize;
-                    slot
-                }
-            };
-            if replace(&mut self.identities[slot as usize].seen_in, self.search_count) == self.search_count {
+        let is_found = &mut self.is_found[..];
+        for (number, (key, found)) in keys().zip(&mut self.found).enumerate() {
+            if !live.get(expected).is_some_and(|&slot| has_key(slot, key)) {
+                let id = key_type.id(key).unwrap_or(0);
+                let Some(&slot) = self.slot_of_id.get(&id) else {
+                    repeated.extend((!arriving_ids.insert(id)).then_some(number));
+                    self.arrivals.push((number, id));
+                    continue;
+                };
+                expected = self.positions[slot as usize] as usize;
+            }
+            if replace(&mut is_found[expected], true) {
                 repeated.push(number);
             }
+            *found = live[expected];
             expected += 1;
-            self.found.push(slot);
         }
         let Some(&first) = repeated.first() else { return Ok(()) };
         let key = key_type.text(entities.row(first).cell(self.key));
@@ -189,6 +197,7 @@ impl Roster {
     }
 
     /// Takes in the snapshot that `identify` accepted, and fills `turn`.
+    #[inline(never)]
     pub fn advance(&mut self, entities: &Rows, scheduled_ns: i64, mode: TickMode, turn: &mut Turn) {
         turn.departed.clear();
         if self.likeness == Likeness::Steady && mode != TickMode::Shed {
@@ -202,26 +211,23 @@ impl Roster {
             self.cadences.fill(Cadence { scheduled_ns, revision: 0 });
         }
         if self.likeness == Likeness::Moved {
-            let is_missing = |&&slot: &&u32| self.identities[slot as usize].seen_in != self.search_count;
-            turn.departed.extend(self.live.slots.iter().filter(is_missing));
+            let missing = self.live.slots.iter().zip(&self.is_found).filter(|(_, is_found)| !**is_found);
+            turn.departed.extend(missing.map(|(slot, _)| slot));
             for arrival in 0..self.arrivals.len() {
                 let (row, id) = self.arrivals[arrival];
-                self.found[row] = self.admit(id, entities.row(row));
+                self.found[row] = self.admit(id, entities.row(row).cell(self.key));
             }
             std::mem::swap(&mut self.live.slots, &mut self.found);
         }
         let missing_count = turn.departed.len();
         self.select_due(entities, scheduled_ns, mode, turn);
-        for block in turn.due.blocks() {
-            for place in places(self.names.member_differences(entities, &block)) {
-                self.encode_head(block.slots[place], entities.row(block.rows[place] as usize));
-            }
-        }
         let mut leaving = turn.departed[missing_count..].iter().peekable();
         if self.likeness == Likeness::Moved || leaving.len() > 0 {
-            self.live.slots.retain(|slot| leaving.next_if_eq(&slot).is_none());
+            if leaving.len() > 0 {
+                self.live.slots.retain(|slot| leaving.next_if_eq(&slot).is_none());
+            }
             for (&slot, position) in self.live.slots.iter().zip(0..) {
-                self.identities[slot as usize].position = position;
+                self.positions[slot as usize] = position;
             }
             let count = self.live.slots.len() as u32;
             self.live.rows.truncate(count as usize);
@@ -229,6 +235,16 @@ impl Roster {
             self.live.find_runs();
         }
         self.steady_table = (mode != TickMode::Shed && self.may_be_steady(entities)).then(|| entities.to_owned());
+    }
+
+    /// Encodes the heads of the members that `changed` marks, which arrivals and new names are among.
+    pub fn update_heads(&mut self, entities: &Rows, stretch: &[Members], changed: &[Mask]) {
+        for (members, &changed) in stretch.iter().zip(changed) {
+            for (slot, row) in places(changed).map(|place| (members.slots[place], members.rows[place])) {
+                let name = self.format.cell_type(self.name).utf8(entities.row(row as usize).cell(self.name));
+                self.heads.set(slot, self.ids[slot as usize], &name);
+            }
+        }
     }
 
     fn may_be_steady(&self, entities: &Rows) -> bool {
@@ -270,26 +286,22 @@ impl Roster {
         turn.due.find_runs();
     }
 
-    fn admit(&mut self, id: u64, row: Row) -> u32 {
+    fn admit(&mut self, id: u64, key: &[u8]) -> u32 {
+        let key_bytes = self.format.cell_type(self.key).size_bytes();
         let slot = self.free_slots.pop().unwrap_or_else(|| {
-            self.identities.push(Identity::default());
+            let count = self.ids.len() + 1;
+            self.ids.push(0);
+            self.keys.resize(count * key_bytes, 0);
+            self.positions.push(0);
             self.cadences.push(Cadence::default());
-            self.heads.grow(self.identities.len());
-            self.keys.grow(self.identities.len());
-            self.names.grow(self.identities.len());
-            self.identities.len() as u32 - 1
+            self.heads.grow(count);
+            count as u32 - 1
         });
-        self.identities[slot as usize].id = id;
+        self.ids[slot as usize] = id;
+        self.keys[slot as usize * key_bytes..][..key_bytes].copy_from_slice(&key[..key_bytes]);
         self.cadences[slot as usize].scheduled_ns = NEVER;
-        self.keys.store(slot, row.bytes);
-        self.encode_head(slot, row);
         self.slot_of_id.insert(id, slot);
         slot
-    }
-
-    fn encode_head(&mut self, slot: u32, row: Row) {
-        self.names.store(slot, row.bytes);
-        self.heads.set(slot, self.id(slot), &self.format.cell_type(self.name).text(row.cell(self.name)));
     }
 
     /// Frees the slot of an entity that has left.

@@ -1,14 +1,10 @@
-//! Packed rows, checked against their declared format and grouped by entity.
+//! Packed rows, and the format that they are checked against.
 
 use std::ops::Range;
 
-use crate::block::as_run;
-use crate::cell::{CellType, bytes};
+use crate::cell::CellType;
 use crate::error::{ErrorKind, Result};
 use crate::layout::Input;
-
-/// The most rows that one entity may have in one table.
-pub const LIST_LIMIT: usize = 65_535;
 
 const ABSENT: usize = usize::MAX;
 
@@ -32,6 +28,11 @@ impl<'a> Rows<'a> {
         OwnedRows { bytes: self.bytes.into(), stride_bytes: self.stride_bytes, offsets: self.offsets.clone() }
     }
 
+    /// Whether these are the very rows that `other` has, and no copy.
+    pub(crate) fn is_same_array(&self, other: &Rows) -> bool {
+        std::ptr::eq(self.bytes, other.bytes) && self.stride_bytes == other.stride_bytes
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.len
     }
@@ -52,6 +53,12 @@ impl<'a> Rows<'a> {
     #[inline]
     pub(crate) fn row(&self, row: usize) -> Row<'_> {
         Row { bytes: self.run(row..row + 1), offsets: &self.offsets }
+    }
+
+    /// The bytes from the start of a row to the table's end, so that a cell can be read with more than it holds.
+    #[inline(always)]
+    pub(crate) fn onward(&self, row: u32) -> &'a [u8] {
+        &self.bytes[row as usize * self.stride_bytes..]
     }
 
     /// Where a required input starts.
@@ -133,8 +140,13 @@ impl Format {
         }
     }
 
+    /// Where in each of `rows` the cell of a required input lies.
+    pub fn cell_range(&self, input: usize, rows: &Rows) -> Range<usize> {
+        rows.offset(input)..rows.offset(input) + self.cell_type(input).size_bytes()
+    }
+
     /// The inputs that all rows have.
-    pub fn required(&self) -> impl Iterator<Item = usize> {
+    pub fn required(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.inputs.len()).filter(|&input| self.required[input])
     }
 
@@ -153,105 +165,5 @@ impl Format {
             }
         }
         Ok(())
-    }
-}
-
-/// Which rows belong to which entity.
-#[derive(Debug, Default)]
-pub struct RowIndex {
-    /// Row n is entity n's, and the vectors below are not in use.
-    aligned: bool,
-    /// Entity n's rows are `rows[starts[n]..starts[n + 1]]`. Empty if there are no rows at all.
-    starts: Vec<u32>,
-    rows: Vec<u32>,
-    /// The entity of each row, side by side, so that wide rows are read only once.
-    entities: Vec<u32>,
-}
-
-impl RowIndex {
-    /// Indexes a table by its `entity` input. Unless `many`, an entity has at most one row.
-    pub fn index_table(
-        &mut self,
-        table: &str,
-        rows: &Rows,
-        entity_input: Option<usize>,
-        entity_count: usize,
-        many: bool,
-    ) -> Result<()> {
-        let Some(offset) = rows.optional_offset(entity_input) else {
-            (self.aligned, self.starts) = (rows.len() > 0, Vec::new());
-            if self.aligned && rows.len() != entity_count {
-                let problem = format!("it needs a row for each of {entity_count} entities, but has {}", rows.len());
-                return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
-            }
-            return Ok(());
-        };
-        let entities = rows.all().map(|row| u32::from_ne_bytes(bytes(&row[offset..])));
-        self.index(table, entities, entity_count, many)
-    }
-
-    /// Indexes rows that belong to `entities`. Those of one entity keep their order.
-    pub fn index(
-        &mut self,
-        table: &str,
-        entities: impl Iterator<Item = u32>,
-        entity_count: usize,
-        many: bool,
-    ) -> Result<()> {
-        self.starts.clear();
-        self.entities.clear();
-        self.entities.extend(entities);
-        self.aligned = as_run(&self.entities) == Some(0..entity_count);
-        if self.aligned || self.entities.is_empty() {
-            return Ok(());
-        }
-        if let Some(row) = self.entities.iter().position(|&entity| entity as usize >= entity_count) {
-            let problem = format!("row {row} names entity row {}, but there are {entity_count}", self.entities[row]);
-            return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
-        }
-        self.rows.clear();
-        self.rows.extend(0..self.entities.len() as u32);
-        if !self.entities.is_sorted() {
-            self.rows.sort_by_key(|&row| self.entities[row as usize]);
-            self.entities.sort_unstable();
-        }
-        let limit = if many { LIST_LIMIT } else { 1 };
-        let later = self.entities.get(limit..).unwrap_or_default();
-        if let Some((entity, _)) = self.entities.iter().zip(later).find(|(entity, later)| entity == later) {
-            let (kind, problem) = match many {
-                true => (ErrorKind::Limit, format!("entity row {entity} has more than {LIST_LIMIT} rows")),
-                false => (ErrorKind::DuplicateRow, format!("entity row {entity} has this component twice")),
-            };
-            return Err(kind.at(table, "entity", problem));
-        }
-        self.starts.resize(entity_count + 1, 0);
-        self.entities.iter().zip(1..).for_each(|(&entity, end)| self.starts[entity as usize + 1] = end);
-        // An entity with no row ends where it starts.
-        let mut end = 0;
-        for start in &mut self.starts {
-            end = end.max(*start);
-            *start = end;
-        }
-        Ok(())
-    }
-
-    pub fn is_aligned(&self) -> bool {
-        self.aligned
-    }
-
-    pub fn is_empty(&self) -> bool {
-        !self.aligned && self.starts.is_empty()
-    }
-
-    /// The rows of one entity, in table order.
-    #[inline]
-    pub fn rows_of<'a>(&'a self, entity: &'a u32) -> &'a [u32] {
-        if self.aligned {
-            return std::slice::from_ref(entity);
-        }
-        match self.starts.get(*entity as usize..*entity as usize + 2) {
-            Some(&[start, end]) => &self.rows[start as usize..end as usize],
-            _ => &[],
-        }
     }
 }

@@ -21,7 +21,12 @@ impl Key {
         self.0 >> 3
     }
 
+    #[inline]
     pub fn encoded(self) -> Prefix {
+        if self.0 < 1 << 14 {
+            let (bytes, len) = short_varint(self.0.into());
+            return Prefix { bytes: bytes.to_le_bytes(), len: len as usize };
+        }
         let mut bytes = [0; 8];
         Prefix { len: write_varint(self.0.into(), &mut bytes, 0), bytes }
     }
@@ -37,19 +42,16 @@ impl Key {
     #[inline(always)]
     pub fn write_two_headers([outer, inner]: [Self; 2], length: usize, out: &mut [u8], at: usize) -> usize {
         let (outer_key, inner_key, size) = (u64::from(outer.0), u64::from(inner.0), length as u64);
-        let two_bytes = |value: u64| value & 0x7f | 0x80 | (value >> 7) << 8;
-        let is_short = (outer_key | inner_key) < 0x80;
-        match (length, out[at..].first_chunk_mut()) {
-            (0x80..0x3ffd, Some(out)) if is_short => {
-                *out = (outer_key | two_bytes(size + 3) << 8 | inner_key << 24 | two_bytes(size) << 32).to_le_bytes();
-                at + 6
-            }
-            (..0x7e, Some(out)) if is_short => {
-                *out = (outer_key | (size + 2) << 8 | inner_key << 16 | size << 24).to_le_bytes();
-                at + 4
-            }
-            _ => Self::write_any_two_headers(outer, inner, length, out, at),
-        }
+        let Some(room) = out[at..].first_chunk_mut().filter(|_| (outer_key << 7 | inner_key | (size + 4)) < 1 << 14)
+        else {
+            return Self::write_any_two_headers(outer, inner, length, out, at);
+        };
+        // Lengths fall on either side of 128 by chance, so no branch depends on them.
+        let ((key, key_bytes), (inner_size, size_bytes)) = (short_varint(inner_key), short_varint(size));
+        let (outer_size, outer_size_bytes) = short_varint(key_bytes + size_bytes + size);
+        let inner_header = key | inner_size << (8 * key_bytes);
+        *room = (outer_key | (outer_size | inner_header << (8 * outer_size_bytes)) << 8).to_le_bytes();
+        at + (1 + outer_size_bytes + key_bytes + size_bytes) as usize
     }
 
     #[cold]
@@ -58,6 +60,16 @@ impl Key {
             .into_iter()
             .fold(at, |at, value| write_varint(value, out, at))
     }
+}
+
+/// Enough for `Key::write_two_headers`.
+pub const TWO_HEADERS_ROOM_BYTES: usize = 32;
+
+/// A varint of up to 14 bits as a little-endian number, and its size.
+#[inline(always)]
+fn short_varint(value: u64) -> (u64, u64) {
+    let is_long = u64::from(value >= 0x80);
+    (value & 0x7f | is_long << 7 | (value >> 7) << 8, 1 + is_long)
 }
 
 #[inline]
@@ -80,9 +92,15 @@ pub fn write_padded_varint(value: u64, out: &mut [u8; LONGEST_VARINT_BYTES]) -> 
         out[0] = value as u8;
         return 1;
     }
-    *out = std::array::from_fn(|at| (value >> (7 * at)) as u8 | 0x80);
+    // Spreads the low 56 bits over eight bytes, by halving three times.
+    let halves = value & 0x0fff_ffff | (value & 0x00ff_ffff_f000_0000) << 4;
+    let quarters = halves & 0x0000_3fff_0000_3fff | (halves & 0x0fff_c000_0fff_c000) << 2;
+    let eighths = quarters & 0x007f_007f_007f_007f | (quarters & 0x3f80_3f80_3f80_3f80) << 1;
     let size_bytes = encoded_len_varint(value);
-    out[size_bytes - 1] &= 0x7f;
+    let continuations = 0x8080_8080_8080_8080 >> (8 * 9usize.saturating_sub(size_bytes));
+    out[..8].copy_from_slice(&(eighths | continuations).to_le_bytes());
+    // The top bit is both the tenth byte's value and the ninth's sign that there is one.
+    (out[8], out[9]) = ((value >> 56) as u8, 1);
     size_bytes
 }
 
@@ -125,14 +143,8 @@ pub trait Put {
     fn put_bytes(&mut self, key: Key, bytes: &[u8]);
     /// A field without presence, which is left out when zero.
     fn put_nonzero(&mut self, key: Key, value: u64);
-    /// A double that is left out when NaN.
-    fn put_known(&mut self, key: Key, value: f64);
     /// A packed list, which is left out when empty.
     fn put_packed(&mut self, key: Key, values: impl IntoIterator<Item = u64>);
-    /// The headers of a field that holds only a field of `length` bytes.
-    fn put_two_headers(&mut self, keys: [Key; 2], length: usize);
-    /// A nested message, which is written even when empty.
-    fn put_message(&mut self, key: Key, fields: impl FnOnce(&mut Self));
 }
 
 impl Put for Vec<u8> {
@@ -160,37 +172,12 @@ impl Put for Vec<u8> {
         }
     }
 
-    fn put_known(&mut self, key: Key, value: f64) {
-        if !value.is_nan() {
-            self.put_key(key);
-            self.extend_from_slice(&value.to_le_bytes());
-        }
-    }
-
     fn put_packed(&mut self, key: Key, values: impl IntoIterator<Item = u64>) {
-        let mut values = values.into_iter().peekable();
-        if values.peek().is_some() {
-            self.put_message(key, |out| values.for_each(|value| out.put_varint(value)));
+        let mut packed = Self::new();
+        values.into_iter().for_each(|value| packed.put_varint(value));
+        if !packed.is_empty() {
+            self.put_bytes(key, &packed);
         }
-    }
-
-    #[inline]
-    fn put_two_headers(&mut self, keys: [Key; 2], length: usize) {
-        let start = self.len();
-        self.extend_from_slice(&[0; 32]);
-        let end = Key::write_two_headers(keys, length, self, start);
-        self.truncate(end);
-    }
-
-    fn put_message(&mut self, key: Key, fields: impl FnOnce(&mut Self)) {
-        self.put_key(key);
-        self.push(0);
-        let start = self.len();
-        fields(self);
-        let content = start..self.len();
-        self.extend_from_slice(&[0; LONGEST_VARINT_BYTES]);
-        let end = close_nested(self, content);
-        self.truncate(end);
     }
 }
 

@@ -90,6 +90,18 @@ fn a_tally_counts_occurrences_once_and_no_removal_markers() {
 }
 
 #[test]
+fn a_number_has_the_id_of_its_decimal_text() {
+    let near_powers = (0..20).flat_map(|power| [10u64.pow(power) - 1, 10u64.pow(power), 10u64.pow(power) + 1]);
+    let keys: std::collections::BTreeSet<u64> =
+        near_powers.chain((0..100_000_000).step_by(9_973)).chain([u64::MAX]).collect();
+    let units: Vec<Unit> = keys.iter().map(|&key| (key, [0; 8], 1.0, 1.0)).collect();
+    let frame = tick(&mut Engine::new(&layout(), 0).unwrap(), &units, Vec::new()).unwrap().unwrap();
+    let ids =
+        pb::SimulationFrame::decode(frame.bytes()).unwrap().entities.into_iter().map(|state| state.entity.unwrap().id);
+    assert!(ids.eq(keys.iter().map(|key| entity_id(&key.to_string()))));
+}
+
+#[test]
 fn bad_declarations_are_refused_by_column() {
     for (table, kind) in [
         (table(DYNAMICS, "velocity.y", Some("ft")), ErrorKind::Unit),

@@ -1,0 +1,186 @@
+//! Which rows of a table belong to which entity. The work goes by the number of rows, however many entities there are.
+
+use crate::cell::bytes;
+use crate::error::{Error, ErrorKind, Result};
+use crate::mask::{BLOCK_LEN, Mask, first_places, places};
+use crate::rows::Rows;
+
+/// The most rows that one entity may have in one table.
+pub const LIST_LIMIT: usize = 65_535;
+
+/// The rows that the entities of one block have in a table.
+#[derive(Debug, Default)]
+pub struct BlockRows {
+    /// Their numbers, by place and then in table order.
+    pub numbers: Vec<u32>,
+    /// The place of each one's entity.
+    pub places: Vec<u8>,
+    /// The places that have any.
+    pub holders: Mask,
+}
+
+impl BlockRows {
+    pub fn clear(&mut self) {
+        self.numbers.clear();
+        self.places.clear();
+        self.holders = 0;
+    }
+
+    /// Each holder's place, with its rows.
+    pub fn by_holder(&self) -> impl Iterator<Item = (usize, &[u32])> {
+        let mut rest = &self.numbers[..];
+        self.places.chunk_by(u8::eq).map(move |same| (same[0].into(), rest.split_off(..same.len()).unwrap_or_default()))
+    }
+
+    /// Keeps only the rows whose positions `kept` marks. There is at most one for each place.
+    pub fn keep(&mut self, kept: Mask) {
+        self.holders = 0;
+        for (to, from) in places(kept).enumerate() {
+            (self.numbers[to], self.places[to]) = (self.numbers[from], self.places[from]);
+            self.holders |= 1 << self.places[to];
+        }
+        self.numbers.truncate(kept.count_ones() as usize);
+        self.places.truncate(kept.count_ones() as usize);
+    }
+}
+
+/// One tick's rows of a table, in the order of their entities.
+#[derive(Debug, Default)]
+pub struct RowIndex {
+    /// Row n is entity n's, and the vectors below are not in use.
+    is_aligned: bool,
+    /// The entity of each row, ascending.
+    entities: Vec<u32>,
+    /// The rows in that order. Empty if it is the table's own.
+    order: Vec<u32>,
+    /// Where in `entities` those from 0, 64, 128 and so on start.
+    starts: Vec<u32>,
+}
+
+impl RowIndex {
+    /// Indexes a table by its `entity` input. Unless `many`, an entity has at most one row.
+    pub fn index_table(
+        &mut self,
+        table: &str,
+        rows: &Rows,
+        entity_input: Option<usize>,
+        entity_count: usize,
+        many: bool,
+    ) -> Result<()> {
+        let Some(offset) = rows.optional_offset(entity_input) else {
+            self.entities.clear();
+            self.is_aligned = rows.len() > 0;
+            if self.is_aligned && rows.len() != entity_count {
+                let problem = format!("it needs a row for each of {entity_count} entities, but has {}", rows.len());
+                return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
+            }
+            return Ok(());
+        };
+        let entities = rows.all().map(|row| u32::from_ne_bytes(bytes(&row[offset..])));
+        self.index(table, entities, entity_count, many)
+    }
+
+    /// Indexes rows that belong to `entities`. Those of one entity keep their order.
+    pub fn index(
+        &mut self,
+        table: &str,
+        entities: impl Iterator<Item = u32>,
+        entity_count: usize,
+        many: bool,
+    ) -> Result<()> {
+        self.is_aligned = false;
+        self.order.clear();
+        self.entities.clear();
+        self.entities.extend(entities);
+        let Some(&highest) = self.entities.iter().max() else { return Ok(()) };
+        if highest as usize >= entity_count {
+            let row = self.entities.iter().position(|&entity| entity as usize >= entity_count).unwrap_or_default();
+            let problem = format!("row {row} names entity row {}, but there are {entity_count}", self.entities[row]);
+            return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
+        }
+        if self.count_pairs(1, u32::gt) > 0 {
+            self.order.extend(0..self.entities.len() as u32);
+            self.order.sort_by_key(|&row| self.entities[row as usize]);
+            self.entities.sort_unstable();
+        }
+        let limit = if many { LIST_LIMIT } else { 1 };
+        if self.count_pairs(limit, u32::eq) > 0 {
+            return Err(self.refuse_excess(table, limit));
+        }
+        self.is_aligned =
+            self.order.is_empty() && self.entities.len() == entity_count && self.count_pairs(1, u32::eq) == 0;
+        self.starts.clear();
+        self.starts.resize(entity_count.div_ceil(BLOCK_LEN) + 1, self.entities.len() as u32);
+        for (at, &entity) in self.entities.iter().enumerate().rev() {
+            self.starts[entity as usize / BLOCK_LEN] = at as u32;
+        }
+        // A stretch of entities with no row starts where the next one does.
+        for next in (1..self.starts.len()).rev() {
+            self.starts[next - 1] = self.starts[next - 1].min(self.starts[next]);
+        }
+        Ok(())
+    }
+
+    /// Of how many entities, each with the one that comes `distance` later, `holds` is true.
+    #[inline(always)]
+    fn count_pairs(&self, distance: usize, holds: impl Fn(&u32, &u32) -> bool) -> u32 {
+        let later = self.entities.get(distance..).unwrap_or_default();
+        self.entities.iter().zip(later).map(|(entity, later)| u32::from(holds(entity, later))).sum()
+    }
+
+    fn refuse_excess(&self, table: &str, limit: usize) -> Error {
+        let entity = self.entities.chunk_by(u32::eq).find(|same| same.len() > limit).map_or(0, |same| same[0]);
+        match limit {
+            1 => ErrorKind::DuplicateRow.at(table, "entity", format!("entity row {entity} has this component twice")),
+            _ => ErrorKind::Limit.at(table, "entity", format!("entity row {entity} has more than {limit} rows")),
+        }
+    }
+
+    pub fn is_aligned(&self) -> bool {
+        self.is_aligned
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.is_aligned && self.entities.is_empty()
+    }
+
+    /// Finds the rows of up to a block of `entities`, which ascend.
+    pub fn select(&self, entities: &[u32], found: &mut BlockRows) {
+        found.clear();
+        let (Some(&first), Some(&last), false) = (entities.first(), entities.last(), self.is_empty()) else { return };
+        if self.is_aligned {
+            found.numbers.extend_from_slice(entities);
+            found.places.extend(0..entities.len() as u8);
+            found.holders = first_places(entities.len());
+            return;
+        }
+        if (last - first) as usize + 1 == entities.len() {
+            let (start, end) = (self.start_of(first), self.start_of(last + 1));
+            found.numbers.extend(start as u32..end as u32);
+            found.places.extend(self.entities[start..end].iter().map(|entity| (entity - first) as u8));
+        } else {
+            for (&entity, place) in entities.iter().zip(0..) {
+                let start = self.start_of(entity);
+                for at in (start..self.entities.len()).take_while(|&at| self.entities[at] == entity) {
+                    found.numbers.push(at as u32);
+                    found.places.push(place);
+                }
+            }
+        }
+        found.holders = found.places.iter().fold(0, |holders, place| holders | 1 << (place % 64));
+        if !self.order.is_empty() {
+            found.numbers.iter_mut().for_each(|at| *at = self.order[*at as usize]);
+        }
+    }
+
+    /// Where in `entities` the rows of `entity` start, or would if it had any.
+    #[inline]
+    fn start_of(&self, entity: u32) -> usize {
+        let (stretch, place) = (entity as usize / BLOCK_LEN, entity as usize % BLOCK_LEN);
+        let start = self.starts[stretch] as usize;
+        if place == 0 {
+            return start;
+        }
+        start + self.entities[start..self.starts[stretch + 1] as usize].partition_point(|&other| other < entity)
+    }
+}
