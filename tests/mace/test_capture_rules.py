@@ -8,10 +8,10 @@ import pytest
 from benches.mace_workload import MaceWorkload
 from heat_engine import Settings, UsageError, entity_id, schema
 from heat_engine.engine import Engine, TickTime
+from heat_engine.rules.arrays import ABSENT, KeyIndex
 from heat_engine.rules.mace import MaceRules, Picture, formats
 from heat_engine.rules.mace.cells import NOBODY
 from heat_engine.rules.mace.formats import EMITTERS, ENTITIES, FLIGHT, SELECTION, TRANSMITTER, VICTIMS, WARNINGS
-from heat_engine.rules.mace.picture import ABSENT, KeyIndex
 from heat_engine.sources.mace import MaceSource
 from heat_engine.sources.synthetic.battle import Battle
 from tests.mace.expected import COMPONENTS, USER, component_names

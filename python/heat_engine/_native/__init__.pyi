@@ -1,4 +1,5 @@
 # The extension is one module. Its stubs have a file for each file of rust/binding/src.
+from .arrays import *  # noqa: F403
 from .dis import *  # noqa: F403
 from .engine import *  # noqa: F403
 from .reading import *  # noqa: F403

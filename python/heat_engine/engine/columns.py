@@ -61,6 +61,11 @@ class Filling:
     conversion: units.Conversion
 
 
+def repeated(row: Rows, count: int) -> Rows:
+    """`count` copies of one row, made whole. NumPy would copy it field by field."""
+    return np.frombuffer(bytearray(row.tobytes()) * count, row.dtype)
+
+
 def is_key_dtype(dtype: np.dtype[Any]) -> bool:
     return dtype.kind != "b" and dtype.kind != "f" and _is_supported(dtype)
 

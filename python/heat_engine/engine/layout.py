@@ -17,6 +17,7 @@ from heat_engine.engine.columns import (
     Rows,
     check_column,
     is_key_dtype,
+    repeated,
     resolve_path,
 )
 from heat_engine.engine.errors import DtypeError, LayoutError, LimitError
@@ -105,8 +106,9 @@ class _MessageTable:
                 raise LayoutError(self.name, name, "the name is taken by a column of another type or purpose")
         return RowFormat(self.name, required, optional)
 
-    def _blank(self, count: int, dtypes: Dtypes) -> Rows:
-        rows = np.zeros(count, list(dtypes.items()))
+    def _blank(self, dtypes: Dtypes) -> Rows:
+        """One row in which nothing is known."""
+        rows = np.zeros(1, list(dtypes.items()))
         for filling in self.fillings:
             if filling.dtype.kind == "f":
                 rows[filling.column.name] = np.nan
@@ -138,13 +140,15 @@ class Table(_MessageTable):
                 raise LayoutError(self.name, None, "a component that repeats takes its lists as messages")
         self.many_per_entity = self.list_field is not None or repeats(message)
         self.format = self._declare({}, {"entity": np.dtype("u4")})
+        self._blank_row = self._blank(self.format.required)
+        self._blank_row_with_entity = self._blank(self.format.optional | self.format.required)
 
     def rows(self, entities: int | ArrayLike) -> Rows:
         """Blank rows: one for each of so many entities, or one for each of these entity row numbers."""
         if isinstance(entities, int | np.integer):
-            return self._blank(int(entities), self.format.required)
+            return repeated(self._blank_row, int(entities))
         numbers = np.asarray(entities)
-        rows = self._blank(len(numbers), self.format.optional | self.format.required)
+        rows = repeated(self._blank_row_with_entity, len(numbers))
         rows["entity"] = numbers
         return rows
 
@@ -176,12 +180,12 @@ class EventTable(_MessageTable):
             "simulation_time_seconds": np.dtype("f8"),
         }
         self.format = self._declare(envelope, {"order": np.dtype("u8")})
+        self._blank_row = self._blank(self.format.required)
+        self._blank_row["simulation_time_seconds"] = np.nan
 
     def rows(self, count: int) -> Rows:
         """Blank rows, with no simulation time."""
-        rows = self._blank(count, self.format.required)
-        rows["simulation_time_seconds"] = np.nan
-        return rows
+        return repeated(self._blank_row, count)
 
 
 class Layout:

@@ -48,7 +48,7 @@ class RustCore:
 def _lend(row_format: RowFormat, rows: Rows | None) -> tuple[object, ...] | None:
     if rows is None:
         return None
-    return np.frombuffer(np.ascontiguousarray(rows), np.uint8), rows.itemsize, row_format.offsets(rows)
+    return np.ascontiguousarray(rows), row_format.offsets(rows)
 
 
 def _inputs(row_format: RowFormat) -> list[tuple[str, str, int]]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from heat_engine.engine import Events, EventTable, Rows, TickTime
-from heat_engine.rules.matching import NEW, Identities, Positions, absent_from, distinct, identities, match, unmatched
+from heat_engine.rules.arrays import ABSENT, KeyIndex, Positions, converted, copied, differing, keep, take
 
 
 @dataclass(frozen=True)
@@ -18,39 +19,23 @@ class Edge:
     values: Mapping[str, int] = field(default_factory=dict)
 
 
-def event_rows(table: EventTable, edge: Edge, keys: Rows, rows: Rows, time: TickTime) -> Rows:
-    """An event for each of `rows`, with every column that they and the table have in common."""
-    events = table.rows(len(rows))
-    for name in table.format.required.keys() & set(rows.dtype.names or ()):
-        events[name] = rows[name]
+def event_rows(table: EventTable, edge: Edge, keys: Rows, rows: Rows, positions: Positions, time: TickTime) -> Rows:
+    """An event for the `keys` and `rows` at `positions`, with every column that the rows and the table both have."""
+    events = converted(rows, positions, table.rows(1))
     for name, value in edge.values.items():
         events[name] = value
-    events["key"], events["verb"], events["time_ns"] = keys, edge.verb, time.time_ns
+    events["key"], events["verb"], events["time_ns"] = keys[positions], edge.verb, time.time_ns
     if time.simulation_time_seconds is not None:
         events["simulation_time_seconds"] = time.simulation_time_seconds
     return events
 
 
-def take(rows: Rows, positions: Positions) -> Rows:
-    """`rows[positions]`, as whole rows. NumPy would copy a structured array field by field, many times slower."""
-    return np.ascontiguousarray(rows).view(f"V{rows.itemsize}").take(positions).view(rows.dtype)
+class _Active(NamedTuple):
+    """One tick's episodes, in arrays of their own: a row for each, and the key of its entity."""
 
-
-def copied(rows: Rows) -> Rows:
-    """`rows.copy()`, as whole rows for the same reason."""
-    return rows.view(f"V{rows.itemsize}").copy().view(rows.dtype)
-
-
-@dataclass(frozen=True)
-class _Active:
-    """One tick's episodes, in arrays of their own."""
-
-    ids: Identities
     keys: Rows
     rows: Rows
-
-    def subset(self, positions: Positions) -> "_Active":
-        return _Active(self.ids[positions], self.keys[positions], take(self.rows, positions))
+    by_identity: KeyIndex
 
 
 class EpisodeRule:
@@ -84,72 +69,65 @@ class EpisodeRule:
         self._previous = None
 
     def diff(
-        self,
-        entities: Rows,
-        rows: Rows,
-        time: TickTime,
-        where: NDArray[np.bool_] | None = None,
-        *,
-        unknown: NDArray[np.bool_] | None = None,
+        self, entities: Rows, rows: Rows, time: TickTime, *, unknown: NDArray[np.bool_] | None = None
     ) -> list[Events]:
-        """The events since the last call, ends before starts. `rows` name their `entity`; `where` picks the active.
+        """The events since the last call, ends before starts. `rows` are what is active, and name their `entity`.
 
         An entity that is `unknown` could not be read, so its episodes stay as they were.
         """
         previous = self._previous
-        if not len(rows) and (previous is None or not len(previous.ids)):
+        if not len(rows) and (previous is None or not len(previous.rows)):
             return []
-        rows = take(rows, np.arange(len(rows)) if where is None else np.flatnonzero(where))
         if unknown is not None and unknown.any():
             rows = self._with_earlier_rows(entities["key"], rows, unknown)
-        keys = entities["key"][rows["entity"]]
-        current = _Active(identities([keys, *(rows[name] for name in self._identity)]), keys, rows)
-        if previous is None:
-            previous = current.subset(np.arange(0))
-        positions = match(previous.ids, current.ids)
-        ended = absent_from(current.ids, previous.ids, unmatched(positions, len(previous.ids)))
-        started = absent_from(previous.ids, current.ids, np.flatnonzero(positions == NEW))
+        self._previous = current = self._active(take(entities["key"], rows["entity"]), copied(rows))
+        previous = previous or self._active(current.keys[:0], current.rows[:0])
+        earlier, ended, started = current.by_identity.changes_since(previous.by_identity)
         events = self._events(self._end, previous, ended, time)
-        events += self._changes(previous, current, positions, time)
+        events += self._changes(previous, current, earlier, time)
         events += self._events(self._start, current, started, time)
         if "leaving" in (entities.dtype.names or ()):
-            is_leaving = entities["leaving"][current.rows["entity"]]
-            if is_leaving.any():
-                events += self._events(self._end, current, distinct(current.ids, np.flatnonzero(is_leaving)), time)
-                current = current.subset(np.flatnonzero(~is_leaving))
-        self._previous = current
+            events += self._end_leaving(current, take(entities["leaving"], rows["entity"]), time)
         return events
 
+    def _end_leaving(self, current: _Active, is_leaving: Rows, time: TickTime) -> list[Events]:
+        if not is_leaving.any():
+            return []
+        self._previous = self._active(keep(current.keys, ~is_leaving), keep(current.rows, ~is_leaving))
+        episodes = current.by_identity.distinct()
+        return self._events(self._end, current, episodes[is_leaving[episodes]], time)
+
+    def _active(self, keys: Rows, rows: Rows) -> _Active:
+        return _Active(keys, rows, KeyIndex(keys, *[rows[name] for name in self._identity]))
+
     def _with_earlier_rows(self, keys: Rows, rows: Rows, unknown: NDArray[np.bool_]) -> Rows:
-        rows = take(rows, np.flatnonzero(~unknown[rows["entity"]]))
+        rows = keep(rows, ~unknown[rows["entity"]])
         if self._previous is None:
             return rows
-        places = np.flatnonzero(unknown)
-        places = places[np.argsort(keys[places])]
-        owners = places[np.searchsorted(keys[places], self._previous.keys).clip(max=len(places) - 1)]
-        is_held = keys[owners] == self._previous.keys
-        earlier = take(self._previous.rows, np.flatnonzero(is_held))
-        earlier["entity"] = owners[is_held]
+        unread = np.flatnonzero(unknown)
+        owners = KeyIndex(keys[unread]).find(self._previous.keys)
+        earlier = take(self._previous.rows, np.flatnonzero(owners != ABSENT))
+        earlier["entity"] = unread[owners[owners != ABSENT]]
         return np.concatenate([rows, earlier], dtype=rows.dtype)
 
     def _events(self, edge: Edge | None, active: _Active, positions: Positions, time: TickTime) -> list[Events]:
         if edge is None or not len(positions):
             return []
-        keys, rows = active.keys[positions], take(active.rows, positions)
-        events = event_rows(self.table, edge, rows[self._subject] if self._subject else keys, rows, time)
+        subjects = active.rows[self._subject] if self._subject else active.keys
+        events = event_rows(self.table, edge, subjects, active.rows, positions, time)
         if self._subject:
-            events["owner"] = keys
+            events["owner"] = active.keys[positions]
         return [(self.table, events)]
 
-    def _changes(self, previous: _Active, current: _Active, positions: Positions, time: TickTime) -> list[Events]:
-        if self._change is None or not len(previous.ids):
+    def _changes(self, previous: _Active, current: _Active, earlier: Positions, time: TickTime) -> list[Events]:
+        if self._change is None:
             return []
-        differs = [previous.rows[name][positions] != current.rows[name] for name in self._watched]
-        changed = np.flatnonzero(np.logical_or.reduce(differs) & (positions != NEW))
-        if not len(changed):
+        by_column = [differing(current.rows[name], previous.rows[name], earlier) for name in self._watched]
+        if not any(map(len, by_column)):
             return []
-        events = event_rows(self.table, self._change, current.keys[changed], current.rows[changed], time)
+        changed = np.unique(np.concatenate(by_column))
+        events = event_rows(self.table, self._change, current.keys, current.rows, changed, time)
         for name in self._watched:
             if f"previous_{name}" in self.table.format.required:
-                events[f"previous_{name}"] = previous.rows[name][positions[changed]]
+                events[f"previous_{name}"] = previous.rows[name][earlier[changed]]
         return [(self.table, events)]

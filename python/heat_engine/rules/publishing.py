@@ -43,6 +43,8 @@ class PublishIntervals:
         self._by_domain_ns = np.rint(by_domain_ms * NS_PER_MS).astype(np.int64)
         self._munition_ns = round(settings.munition_publish_interval_ms * NS_PER_MS)
         self._own_ns = round(settings.own_publish_interval_ms * NS_PER_MS)
+        self.other_ns = int(self._by_domain_ns[0])
+        """Of an entity that is of no class."""
         self.longest_ns = max(int(self._by_domain_ns.max()), self._munition_ns, self._own_ns)
         """0 if every entity publishes every tick, in which case the entity table needs no such column."""
 

@@ -1,13 +1,13 @@
 //! The engine and its frames.
 
 use heat_core::{ComponentMessage, ErrorKind, Event, Events, Layout, Rows, Snapshot, TickMode, TickTime};
-use numpy::PyReadonlyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyTuple};
 
+use crate::borrow::{AnyArray, borrow};
 use crate::layout::{self, PyInput, PyTable};
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
@@ -35,13 +35,14 @@ fn to_python(heat_core::Error { kind, table, column, problem }: heat_core::Error
     }
 }
 
-/// An array's bytes, the size of a row, and where each input starts in it.
+/// A contiguous array, and where each input starts in its rows.
 #[derive(FromPyObject)]
-struct PyRows<'py>(PyReadonlyArray1<'py, u8>, usize, Vec<Option<usize>>);
+struct PyRows<'py>(AnyArray<'py>, Vec<Option<usize>>);
 
 impl PyRows<'_> {
     fn rows(&self) -> PyResult<Rows<'_>> {
-        Ok(Rows::new(self.0.as_slice()?, self.1, self.2.iter().copied()))
+        let array = borrow(&self.0)?;
+        Ok(Rows::new(array.bytes, array.stride_bytes, self.1.iter().copied()))
     }
 }
 

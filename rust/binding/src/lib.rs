@@ -1,5 +1,7 @@
 //! `heat_engine._native`: converts arguments, calls, and maps errors. It decides nothing.
 
+mod arrays;
+mod borrow;
 mod dis;
 mod engine;
 mod layout;
@@ -10,6 +12,7 @@ use pyo3::prelude::*;
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    arrays::register(module)?;
     dis::register(module)?;
     engine::register(module)?;
     reading::register(module)?;

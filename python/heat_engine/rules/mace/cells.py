@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from heat_engine.engine import Column, Rows
+from heat_engine.engine.columns import repeated
 
 NOBODY = 2**64 - 1
 """The key that stands for no entity."""
@@ -106,7 +107,7 @@ class Format:
 
     def rows(self, count: int, **values: Any) -> Rows:
         """Rows in which nothing is known but `values`."""
-        rows = np.tile(self.blank.view(np.uint8), count).view(self.dtype)
+        rows = repeated(self.blank, count)
         for name, value in values.items():
             rows[name] = value
         return rows

@@ -5,9 +5,12 @@ from functools import cache, cached_property
 import numpy as np
 
 from heat_engine.engine import Rows
+from heat_engine.rules.arrays import (
+    ABSENT,
+    KeyIndex,
+    Positions,
+)
 from heat_engine.rules.mace.cells import NOBODY, SHORT_COUNT
-from heat_engine.rules.mace.picture import ABSENT, KeyIndex
-from heat_engine.rules.matching import Positions, identities
 
 KEY_TEXT = "S20"
 """Holds a MACE id in decimal, or a DIS id."""
@@ -53,9 +56,10 @@ def _markings(names: Rows) -> Rows:
 class Directory:
     """The entities of one picture by key, by DIS id and by marking."""
 
-    def __init__(self, entities: Rows) -> None:
+    def __init__(self, entities: Rows, keys: Rows | None = None) -> None:
+        """`keys` is a copy of that column, if the caller has one."""
         self._entities = entities
-        self.keys = entities["key"].copy()
+        self.keys = entities["key"].copy() if keys is None else keys
 
     @cached_property
     def by_key(self) -> KeyIndex:
@@ -70,7 +74,10 @@ class Directory:
 
     def keys_of(self, reports: Rows, prefix: str = "") -> Rows:
         """The key of the party that each report names, by that key or by a DIS id. NOBODY if it is not in MACE."""
-        keys, sought = reports[f"{prefix}key"].copy(), addresses(reports, prefix)
+        keys = reports[f"{prefix}key"].copy()
+        if NOBODY not in keys:
+            return keys
+        sought = addresses(reports, prefix)
         by_address = np.flatnonzero((keys == NOBODY) & (sought != _NO_ADDRESS))
         if len(by_address):
             keys[by_address] = self.keys_at(KeyIndex(self._addresses).find(sought[by_address]))
@@ -84,8 +91,8 @@ class Directory:
     def match_ids(self, dis_keys: Rows) -> Positions:
         """The row that is bound to each "site:application:entity", or ABSENT."""
         addressed = np.flatnonzero(self._addresses != _NO_ADDRESS)
-        by_address = KeyIndex(identities([address_texts(self._addresses[addressed])]))
-        return np.append(addressed, ABSENT)[by_address.find(identities([dis_keys.astype(KEY_TEXT)]))]
+        by_address = KeyIndex(address_texts(self._addresses[addressed]))
+        return np.append(addressed, ABSENT)[by_address.find(dis_keys)]
 
     def match(self, dis_keys: Rows, markings: Rows) -> Positions:
         """The row of each DIS entity: by DIS id, or else by a marking that is unique on both sides. ABSENT if none."""
@@ -98,7 +105,7 @@ class Directory:
 
 
 def _unique(markings: Rows, places: Positions) -> tuple[Rows, Positions]:
-    """The identities and places of the markings that occur once."""
-    ids, first, counts = np.unique(identities([markings]), return_index=True, return_counts=True)
-    is_kept = (counts == 1) & (markings[first] != b"")
-    return ids[is_kept], places[first[is_kept]]
+    """The markings that occur once, and their places."""
+    firsts = KeyIndex(markings).find(markings)
+    is_kept = (np.bincount(firsts)[firsts] == 1) & (markings != b"")
+    return markings[is_kept], places[is_kept]

@@ -6,11 +6,9 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.engine import Column, Events, EventTable, Rows, TickTime
-from heat_engine.rules.episodes import Edge, copied, event_rows, take
-from heat_engine.rules.mace.cells import UNKNOWN_FLAG
-from heat_engine.rules.mace.formats import SELECTION
-from heat_engine.rules.mace.picture import ABSENT
-from heat_engine.rules.matching import Positions
+from heat_engine.rules.arrays import KeyIndex, Positions, copied, differing, take
+from heat_engine.rules.episodes import Edge, event_rows
+from heat_engine.rules.mace.cells import NOBODY
 
 STATE_EVENTS = EventTable(schema.StateChangedEvent, [Column("state", "S64"), Column("previous_state", "S64")])
 
@@ -18,12 +16,28 @@ _EDGE = Edge(schema.TRACKING_EVENT_TYPE_STATE_CHANGED)
 _NO_WEAPON = b"weapon_selection_cleared"
 
 
-def _events(keys: Rows, states: Rows, previous_states: Rows, time: TickTime) -> list[Events]:
-    if not len(keys):
+def _events(keys: Rows, changed: Positions, states: Rows, previous_states: Rows, time: TickTime) -> list[Events]:
+    if not len(changed):
         return []
-    events = event_rows(STATE_EVENTS, _EDGE, keys, keys, time)
+    events = event_rows(STATE_EVENTS, _EDGE, keys, keys, changed, time)
     events["state"], events["previous_state"] = states, previous_states
     return [(STATE_EVENTS, events)]
+
+
+class _Holders:
+    """Follows the entities that have a row in one table from picture to picture."""
+
+    def __init__(self) -> None:
+        self._by_key = KeyIndex()
+
+    def follow(self, entities: Rows, rows: Rows) -> tuple[Rows, Positions]:
+        """The key of each row's entity, and its row in the last picture or ABSENT. One that left starts afresh."""
+        keys = take(entities["key"], rows["entity"])
+        before, self._by_key = self._by_key, KeyIndex(keys)
+        earlier = self._by_key.changes_since(before)[0]
+        if "leaving" in (entities.dtype.names or ()):
+            self._by_key = KeyIndex(np.where(take(entities["leaving"], rows["entity"]), NOBODY, keys))
+        return keys, earlier
 
 
 class FlagStates:
@@ -32,49 +46,42 @@ class FlagStates:
     def __init__(self, labels: Mapping[str, tuple[bytes, bytes]], silent: bytes = b"") -> None:
         self._labels = {name: np.array(pair) for name, pair in labels.items()}
         self._silent = silent
-        self._known = {name: np.full(1, UNKNOWN_FLAG, np.uint8) for name in labels}
-        """By entity, with a spare place at the end for those that are new."""
+        self._holders = _Holders()
+        self._known = dict.fromkeys(labels, np.zeros(0, np.uint8))
+        """The last value that each holder's flag was known to have."""
 
-    def diff(self, keys: Rows, earlier: Positions, rows: Rows, time: TickTime) -> list[Events]:
-        """`earlier` is each entity's place in the last picture, or ABSENT."""
-        owners = rows["entity"].astype(np.intp)
-        places = earlier.take(owners)
+    def diff(self, entities: Rows, rows: Rows, time: TickTime) -> list[Events]:
+        keys, earlier = self._holders.follow(entities, rows)
         events: list[Events] = []
         for name, labels in self._labels.items():
-            before, now = self._known[name].take(places), rows[name].copy()
-            np.copyto(now, before, where=now > 1)
-            self._known[name] = np.full(len(keys) + 1, UNKNOWN_FLAG, np.uint8)
-            self._known[name][owners] = now
-            if len(changed := (before + now == 1).nonzero()[0]):
-                changed = changed[labels[now[changed]] != self._silent]
-                events += _events(keys[owners[changed]], labels[now[changed]], labels[before[changed]], time)
+            known, flags = self._known[name], rows[name].copy()
+            self._known[name] = flags
+            if len(changed := differing(flags, known, earlier)):
+                before, now = known[earlier[changed]], flags[changed]
+                flags[changed] = now = np.where(now > 1, before, now)
+                changed = changed[before + now == 1]
+                changed = changed[labels[flags[changed]] != self._silent]
+                events += _events(keys, changed, labels[flags[changed]], labels[1 - flags[changed]], time)
         return events
 
 
 class WeaponSelections:
+    """The weapon that each entity has selected."""
+
     def __init__(self, *, tells_clearing: bool) -> None:
         self._tells_clearing = tells_clearing
-        self._rows = SELECTION.rows(0)
-        self._row_of_entity = np.full(1, ABSENT)
+        self._holders = _Holders()
+        self._weapons: Rows = np.zeros(0, "S1")
 
-    def diff(self, keys: Rows, earlier: Positions, rows: Rows, time: TickTime) -> list[Events]:
-        owners = rows["entity"].astype(np.intp)
-        previous, places = self._rows, self._row_of_entity.take(earlier.take(owners))
-        self._rows, self._row_of_entity = copied(rows), np.full(len(keys) + 1, ABSENT)
-        self._row_of_entity[owners] = np.arange(len(rows))
-        if not len(previous):
+    def diff(self, entities: Rows, rows: Rows, time: TickTime) -> list[Events]:
+        keys, earlier = self._holders.follow(entities, rows)
+        before, self._weapons = self._weapons, copied(rows)["weapon"]
+        if not len(changed := differing(self._weapons, before, earlier)):
             return []
-        # With the entity cells made equal, whole rows can be compared as words, which is far quicker than as text.
-        previous = take(previous, places)
-        previous["entity"] = rows["entity"]
-        differing_words = (previous.view(np.uint64) != rows.view(np.uint64)).nonzero()[0]
-        changed = np.unique(differing_words // (rows.itemsize // 8))
-        changed = changed[(places[changed] != ABSENT) & (self._tells_clearing | (rows["weapon"][changed] != b""))]
-        if not len(changed):
-            return []
-        now, before = rows["weapon"][changed], previous["weapon"][changed]
-        return _events(keys[owners[changed]], _labels(now), _labels(before), time)
+        if not self._tells_clearing:
+            changed = changed[self._weapons[changed] != b""]
+        return _events(keys, changed, _labels(self._weapons[changed]), _labels(before[earlier[changed]]), time)
 
 
 def _labels(weapons: Rows) -> Rows:
-    return np.where(weapons == b"", _NO_WEAPON, np.strings.add(b"weapon_selected:", weapons))
+    return np.where(weapons == b"", _NO_WEAPON, np.add(b"weapon_selected:", weapons))

@@ -5,15 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from heat_engine.engine import Events, EventTable, Rows, TickTime
+from heat_engine.rules.arrays import (
+    keep,
+    take,
+)
 from heat_engine.rules.episodes import EpisodeRule
 from heat_engine.rules.mace.cells import NOBODY, Format, Scales
-from heat_engine.rules.mace.directory import Directory
 from heat_engine.rules.mace.formats import EMITTERS, ENTITIES, SELECTION, VICTIMS, WARNINGS, unread_bit
-from heat_engine.rules.mace.picture import ABSENT, Picture, where
+from heat_engine.rules.mace.picture import Picture
 from heat_engine.rules.mace.states import STATE_EVENTS, FlagStates, WeaponSelections
-from heat_engine.rules.matching import Positions
 from heat_engine.rules.transitions import emission_rule, esm_rule, jamming_rule, lock_rule
 from heat_engine.settings import Settings
+
+_KEYS = np.dtype([("key", "u8")])
+_KEYS_AND_LEAVING = np.dtype([("key", "u8"), ("leaving", "?")])
 
 LOCK = np.dtype([("entity", "u4"), ("target", "u8")], align=True)
 
@@ -21,7 +26,10 @@ LOCK = np.dtype([("entity", "u4"), ("target", "u8")], align=True)
 class Selected(NamedTuple):
     """What the rules have picked out of a picture."""
 
-    directory: Directory
+    keys: Rows
+    leaving: Rows
+    unread: Rows
+    """These three are columns of the entity table."""
     aircraft: Rows
     fixed_wing: Rows
     emitters: Rows
@@ -30,6 +38,8 @@ class Selected(NamedTuple):
 
 
 class Transitions:
+    """Remembers what was active in the last picture, and tells what has changed."""
+
     def __init__(self, settings: Settings, scales: Scales) -> None:
         self._extended = settings.extended_events
         beam = ("emitter_id", "beam_id")
@@ -55,7 +65,6 @@ class Transitions:
     def reset(self) -> None:
         for rule in self._episodes.values():
             rule.reset()
-        self._last_directory, self._last_leaving = Directory(ENTITIES.rows(0)), np.zeros(0, bool)
         self._ground = FlagStates({"on_ground": (b"airborne", b"grounded")})
         self._warnings = FlagStates(
             {
@@ -67,34 +76,29 @@ class Transitions:
         self._selections = WeaponSelections(tells_clearing=self._extended)
 
     def diff(self, picture: Picture, selected: Selected, time: TickTime) -> list[Events]:
-        entities, keys = picture.entities, selected.directory.keys
-        unread, leaving = entities["unread"].copy(), entities["leaving"].copy()
-        earlier = self._earlier_places(selected.directory, leaving)
-        selections = where(picture[SELECTION], unread.take(picture[SELECTION]["entity"]) & unread_bit(SELECTION) == 0)
-        events = self._ground.diff(keys, earlier, selected.aircraft, time)
-        events += self._warnings.diff(keys, earlier, selected.fixed_wing, time)
-        events += self._selections.diff(keys, earlier, selections, time)
+        entities, selections = _narrow_entities(selected), picture[SELECTION]
+        unread = selected.unread if selected.unread.any() else None
+        if unread is not None:
+            selections = keep(selections, take(unread, selections["entity"]) & unread_bit(SELECTION) == 0)
+        events = self._ground.diff(entities, selected.aircraft, time)
+        events += self._warnings.diff(entities, selected.fixed_wing, time)
+        events += self._selections.diff(entities, selections, time)
         active = {
             EMITTERS: selected.emitters,
             WARNINGS: picture[WARNINGS],
             ENTITIES: selected.locks,
-            VICTIMS: where(picture[VICTIMS], picture[VICTIMS]["victim"] != NOBODY),
+            VICTIMS: keep(picture[VICTIMS], picture[VICTIMS]["victim"] != NOBODY),
         }
-        # The diffs gather from this many times, and the entity rows are too wide to stay in the cache.
-        roster = np.empty(len(keys), [("key", "u8"), ("leaving", "?")])
-        roster["key"], roster["leaving"] = keys, leaving
-        is_any_unread = unread.any()
         for table, rule in self._episodes.items():
-            unknown = unread & unread_bit(table) != 0 if is_any_unread else None
-            events += rule.diff(roster, active[table], time, unknown=unknown)
+            unknown = None if unread is None else unread & unread_bit(table) != 0
+            events += rule.diff(entities, active[table], time, unknown=unknown)
         return events
 
-    def _earlier_places(self, directory: Directory, leaving: Rows) -> Positions:
-        """Each entity's row in the last picture, or ABSENT. One that left there and is back starts afresh."""
-        last, left = self._last_directory, self._last_leaving
-        self._last_directory, self._last_leaving = directory, leaving
-        if np.array_equal(last.keys, directory.keys):
-            earlier = np.arange(len(last.keys))
-        else:
-            earlier = last.by_key.find(directory.keys)
-        return np.where(left[earlier], ABSENT, earlier) if left.any() else earlier
+
+def _narrow_entities(selected: Selected) -> Rows:
+    """What the diffs need of the entity table, which is too wide to stay in the cache. `leaving` only if any is."""
+    if not selected.leaving.any():
+        return np.frombuffer(selected.keys, _KEYS)
+    entities = np.empty(len(selected.keys), _KEYS_AND_LEAVING)
+    entities["key"], entities["leaving"] = selected.keys, selected.leaving
+    return entities

@@ -2,7 +2,7 @@
 
 from heat_engine.engine import Rows
 from heat_engine.nanoseconds import NS_PER_MS
-from heat_engine.rules.episodes import copied
+from heat_engine.rules.arrays import copied
 
 _REPORT_TIME = "position.report_time.unix_milliseconds"
 # Every session starts with a little drift, which is not worth copying tables for.

@@ -9,11 +9,13 @@ from heat_engine import schema
 from heat_engine.capture import Source
 from heat_engine.engine import Event, Events, EventTable, Rows, Snapshot, Table, TickTime
 from heat_engine.engine.layout import component_field, payload_field
-from heat_engine.rules.episodes import take
+from heat_engine.rules.arrays import (
+    ABSENT,
+    KeyIndex,
+    take,
+)
 from heat_engine.rules.mace.cells import NOBODY
 from heat_engine.rules.mace.directory import Directory, key_texts
-from heat_engine.rules.mace.picture import ABSENT, KeyIndex
-from heat_engine.rules.matching import identities
 
 
 class Listener:
@@ -59,9 +61,9 @@ def _moved(radios: Mapping[Table, Rows], places: Rows) -> dict[Table, Rows]:
 
 
 def _rekeyed(table: EventTable, rows: Rows, entities: Rows, mace_keys: Rows, directory: Directory) -> Events:
-    rows, index = rows.copy(), KeyIndex(identities([entities["key"]]))
+    rows, index = rows.copy(), KeyIndex(entities["key"])
     for name in ["key", *(filling.column.name for filling in table.fillings if filling.column.holds_key)]:
-        keys = np.append(mace_keys, np.uint64(NOBODY))[index.find(identities([rows[name]]))]
+        keys = np.append(mace_keys, np.uint64(NOBODY))[index.find(rows[name])]
         # A bound DIS id also finds an entity that the listener has had no Entity State of.
         keys = np.where(keys == NOBODY, directory.keys_at(directory.match_ids(rows[name])), keys)
         rows[name] = np.where(keys == NOBODY, rows[name], key_texts(keys))

@@ -4,7 +4,7 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.engine import Rows
-from heat_engine.rules.episodes import take
+from heat_engine.rules.arrays import take
 from heat_engine.rules.mace import formats
 from heat_engine.rules.mace.cells import Format
 from heat_engine.sources.synthetic import script

@@ -6,9 +6,9 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.engine import Rows
+from heat_engine.rules.arrays import keep
 from heat_engine.rules.mace import formats
 from heat_engine.rules.mace.cells import Format
-from heat_engine.rules.mace.picture import where
 from heat_engine.sources.synthetic import script
 from heat_engine.sources.synthetic.forces import Forces, Motion
 from heat_engine.sources.synthetic.platforms import is_during
@@ -70,7 +70,7 @@ class Sensors:
     def update(self, keys: Rows, motion: Motion, round_s: Rows, seconds: float) -> dict[Format, Rows]:
         is_alive = ~self._forces.is_doomed | (round_s < self._forces.hit_s)
         radar, jamming = (
-            where(beams, is_during(beams, round_s) & is_alive[beams["other"]])
+            keep(beams, is_during(beams, round_s) & is_alive[beams["other"]])
             for beams in (self._radar_beams, self._jamming_beams)
         )
         range_m, bearing, elevation = _sight_lines(motion, radar["actor"], radar["other"])
@@ -112,7 +112,7 @@ class Sensors:
         self._jam_receivers(jamming, motion, seconds)
         self._emitters["azimuth_center"] = 60 * np.sin(seconds + self._emissions["actor"])
         return {
-            formats.EMITTERS: where(self._emitters, is_during(self._emissions, round_s)),
+            formats.EMITTERS: keep(self._emitters, is_during(self._emissions, round_s)),
             formats.CONTACTS: contacts,
             formats.WARNINGS: warnings,
             formats.VICTIMS: victims,

@@ -4,10 +4,9 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.engine import Rows
-from heat_engine.rules.episodes import take
+from heat_engine.rules.arrays import keep, take
 from heat_engine.rules.mace import formats
 from heat_engine.rules.mace.cells import NOBODY, Format
-from heat_engine.rules.mace.picture import where
 from heat_engine.sources.synthetic.forces import GROUND_ALTITUDE_M, Forces, geodetic
 
 _FIRST_MUNITION_KEY = 10**15
@@ -71,7 +70,7 @@ class Weapons:
         shots, rows = self._callback(formats.HIT, numbers, rounds, "end_s")
         self._place(rows, *self._ends(shots, rounds)[1])
         rows["victim"], rows["damage"] = self._keys(shots["other"], rounds), shots["damage"]
-        return where(rows, shots["damage"] > 0)
+        return keep(rows, shots["damage"] > 0)
 
     def detonations(self, numbers: Rows, rounds: Rows) -> Rows:
         shots, rows = self._callback(formats.DETONATION, numbers, rounds, "end_s")

@@ -1,0 +1,42 @@
+"""What the rules do to arrays beside what NumPy does: match rows by key, and copy them whole.
+
+NumPy copies a structured row field by field, which is many times slower. The kernels are in rust/arrays.
+"""
+
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heat_engine import _native
+from heat_engine.engine import Rows
+
+Positions: TypeAlias = NDArray[np.int64]
+
+ABSENT = -1
+"""The position of what is not there."""
+
+KeyIndex = _native.KeyIndex
+differing = _native.differing
+keep = _native.keep
+look_up = _native.look_up
+side_by_side = _native.side_by_side
+take = _native.take
+
+
+def copied(rows: Rows) -> Rows:
+    """`rows.copy()`, as whole rows."""
+    return np.frombuffer(bytearray(np.frombuffer(np.ascontiguousarray(rows), np.uint8).data), rows.dtype)
+
+
+def converted(rows: Rows, positions: Positions, blank: Rows) -> Rows:
+    """The one row `blank` for each of `rows[positions]`, with the cells that the two have under one name and type."""
+    return _native.convert(rows, positions, blank, _shared_cells(rows.dtype, blank.dtype))
+
+
+@lru_cache(maxsize=256)
+def _shared_cells(source: np.dtype[Any], target: np.dtype[Any]) -> list[tuple[int, int, int]]:
+    theirs, ours = source.fields or {}, target.fields or {}
+    shared = [name for name in ours if name in theirs and theirs[name][0] == ours[name][0]]
+    return [(theirs[name][1], ours[name][1], ours[name][0].itemsize) for name in shared]

@@ -1,0 +1,58 @@
+//! The kernels against plain searches.
+
+use heat_arrays::{ABSENT, Array, KeyIndex, Kind, OutOfRange, identities, take};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn column(bytes: &[u8], width_bytes: usize, kind: Kind) -> Array<'_> {
+    Array { bytes, len: bytes.len() / width_bytes, stride_bytes: width_bytes, width_bytes, kind }
+}
+
+fn index(keys: &[u8]) -> KeyIndex {
+    KeyIndex::new(identities(&[column(keys, 1, Kind::Unsigned)]))
+}
+
+/// The first position of each key that `others` lacks.
+fn only_in(keys: &[u8], others: &[u8]) -> Vec<i64> {
+    let is_wanted = |&at: &usize| !others.contains(&keys[at]) && !keys[..at].contains(&keys[at]);
+    (0..keys.len()).filter(is_wanted).map(|at| at as i64).collect()
+}
+
+#[test]
+fn a_key_is_the_same_in_columns_of_any_width() {
+    let of = |bytes, kind| identities(&[column(bytes, bytes.len(), kind)]);
+    assert_eq!(of(b"1:2:3", Kind::Bytes), of(b"1:2:3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0", Kind::Bytes));
+    assert_ne!(of(b"1:2:3", Kind::Bytes), of(b"1:2:30", Kind::Bytes));
+    assert_eq!(of(&[7], Kind::Unsigned), identities(&[column(&7i64.to_ne_bytes(), 8, Kind::Signed)]));
+}
+
+#[test]
+fn a_position_outside_the_array_is_refused() {
+    for position in [-1, 2] {
+        assert_eq!(take(&column(b"abcdef", 3, Kind::Bytes), &[0, position]), Err(OutOfRange { position, len: 2 }));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn changes_are_those_of_two_sets(
+        before in prop::collection::vec(0u8..40, 0..60),
+        now in prop::collection::vec(0u8..40, 0..60),
+    ) {
+        let changes = index(&now).changes_since(&index(&before));
+        prop_assert_eq!((changes.gone, changes.new), (only_in(&before, &now), only_in(&now, &before)));
+        for (key, earlier) in now.iter().zip(changes.earlier) {
+            let is_right = if earlier == ABSENT { !before.contains(key) } else { before[earlier as usize] == *key };
+            prop_assert!(is_right);
+        }
+    }
+
+    #[test]
+    fn rows_of_any_width_are_taken_whole(width in 1usize..20, positions in prop::collection::vec(0i64..12, 0..30)) {
+        let bytes: Vec<u8> = (0..12 * width as u8).collect();
+        let expected: Vec<u8> = positions.iter().flat_map(|&at| &bytes[at as usize * width..][..width]).copied().collect();
+        prop_assert_eq!(take(&column(&bytes, width, Kind::Bytes), &positions), Ok(expected));
+    }
+}
