@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 import heat_engine
 from heat_engine import Engine, Layout, Snapshot, Table, TickTime, entity_id, schema
 from tests.debrief.conftest import NASTY, duel_station
+from tests.debrief.test_missing import recovered_with_a_hole
 from tests.recording.written import RED, SECOND, START_NS, Station, at, entity, side, write
 from tests.simconnect.flying import record_fslogger_flight
 from tests.support import heat, program, read_stored
@@ -191,7 +192,7 @@ def test_the_engagement_table_shows_names_whole_beside_operators_and_stations(sh
 
 
 def test_a_selection_is_named_and_may_be_empty(show, duel):
-    page = show(heat_engine.open(duel).select(start=100, entities="Nobody"))
+    page = show(heat_engine.open(duel).select(start=10, entities="Nobody"))
     expect(page.locator("#notices")).to_contain_text("Only a selection is shown")
     expect(page.locator("#notices")).to_contain_text("No positions")
 
@@ -253,3 +254,11 @@ def test_the_command_writes_one_file_and_keeps_an_earlier_one(tmp_path, duel):
     heat("report", duel, "-o", tmp_path / "debrief.html", "--from", 1, "--side", "blue")
     assert "already exists" in heat("report", duel, "-o", tmp_path / "debrief.html", status=1).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["debrief.html"]
+
+
+def test_a_recovered_recording_says_what_is_missing_and_never_that_nothing_is_lost(show, tmp_path):
+    page = show(recovered_with_a_hole(tmp_path))
+    expect(page.locator("#verdict")).to_have_text("Recording incomplete")
+    for when in ("from 0:14 to 0:16", "from 0:34 to 0:40"):
+        expect(page.locator("#notices")).to_contain_text(f"Station tower has no data {when}.")
+    assert "every file is whole" not in page.locator("#health").text_content()

@@ -1,73 +1,52 @@
-"""A recording as a Tacview flight recording. Each life of an entity is one object."""
+"""A recording as a Tacview flight recording. Each stay of an entity is one object, whose id is the stay's number."""
 
 import io
 import zipfile
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import version
-from operator import itemgetter
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import numpy as np
+from numpy.typing import NDArray
 
-from heat_engine.debrief.acmi_text import escaped, side_properties, type_tags
-from heat_engine.debrief.wording import sentence
-from heat_engine.recording import Engagement, Occurrence, Party, Recording
-from heat_engine.recording.columns import Rows
+from heat_engine._native import format_lines
+from heat_engine.debrief.acmi_objects import PROPERTY_COLUMNS, SENSOR_VERBS, Objects
+from heat_engine.debrief.acmi_text import escaped
+from heat_engine.nanoseconds import NS_PER_MS, NS_PER_SECOND
+from heat_engine.recording import Recording
 from heat_engine.recording.geodesy import is_on_earth
 from heat_engine.recording.names import moment
-from heat_engine.recording.playback import Batch, Playback, Progress, span_ns
-from heat_engine.recording.state import Life
+from heat_engine.recording.playback import Batch
+from heat_engine.recording.recording import playback_of
+from heat_engine.recording.series import RowBatch, Series
+from heat_engine.storage import TIME_LIMIT_NS, ShowProgress
 
-_BATCH_BYTES = 8 << 20
-_FIRST_PROPERTIES_LEAD_NS = 10**9
-_LOCK_PROPERTIES = ["LockedTarget", *(f"LockedTarget{number}" for number in range(2, 10))]
-_STATE_EVENTS = {"airborne": "TakenOff", "on_ground": "Landed", "grounded": "Landed"}
-
-# The columns that become an object's properties.
-_PROPERTY_COLUMNS = {
-    "unit_type": ("kind", "domain", "airframe", "dis_type_category", "type_name"),
-    "combat_state": ("affiliation",),
-    "health": ("health", "max_health", "killed"),
-    "heat_user": ("user_name", "display_name"),
-}
-
-_Step = tuple[int, Callable[[], None]]
+_BATCH_BYTES = 32 << 20
+_FIRST_PROPERTIES_LEAD_NS = NS_PER_SECOND
+_AXES = {"longitude": 7, "latitude": 7, "altitude": 2, "roll": 2, "pitch": 2, "heading": 2}
+"""Each with its digits after the point."""
+_EVENT_KINDS = ["Message", "Bookmark", "TakenOff", "Landed"]
 
 
-@dataclass(slots=True)
-class _Object:
-    name: str | None = None
-    has_type_name: bool = False
-    is_killed: bool = False
-    properties: dict[str, str] = field(default_factory=dict)
-    locks: Counter[int] = field(default_factory=Counter)
-    emitter_count: int = 0
+class _Lines(NamedTuple):
+    """The lines that one table gives. Most are made in bulk, and only a step needs to know the objects' state."""
 
-    @property
-    def is_spent_in_use(self) -> bool:
-        return self.properties.get("Type", "").startswith(("Weapon", "Misc+Decoy"))
+    times_ns: NDArray[np.int64]
+    texts: list[str]
+    steps: dict[int, Callable[[str], str]]
+    """By row. Steps run in time order, and each gives the lines that take its row's place."""
 
 
-def write_acmi(recording: Recording, path: Path, final_name: str, progress: Progress | None) -> None:
-    plans = recording._tables.plans
-    playback = Playback(
-        recording._files,
-        recording._selection,
-        [plans[name] for name in ("world_position", *_PROPERTY_COLUMNS) if name in plans],
-        with_events=True,
-        with_engagements=True,
-        with_lives=True,
-        opens_with_all=True,
-    )
+def write_acmi(recording: Recording, path: Path, final_name: str, progress: ShowProgress | None) -> None:
+    tables = [*PROPERTY_COLUMNS, "world_position", "narrative", "deaths", "engagements", "entities"]
     with _opened(path, final_name) as out:
-        flight = _Flight(out, recording)
-        for batch in playback.batches(_BATCH_BYTES, progress):
-            flight.add(batch)
+        writer = _Writer(out, recording)
+        for batch in playback_of(recording).batches(tables, _BATCH_BYTES, progress, opens_with_all=True):
+            writer.add(batch)
+        writer.add_what_is_missing()
 
 
 @contextmanager
@@ -84,178 +63,160 @@ def _opened(path: Path, final_name: str) -> Iterator[TextIO]:
         yield out
 
 
-class _Flight:
+class _Writer:
     def __init__(self, out: TextIO, recording: Recording) -> None:
-        self._out = out
-        self._first_ns = span_ns(recording._files, recording._selection)[0]
-        self._reference_ns = self._first_ns - self._first_ns % 10**9
-        self._time_ms: int | None = None
-        self._now_ns = self._first_ns
-        self._objects: dict[int, _Object] = {}
-        self._placed: set[int] = set()
-        """The lives that have had a position. Tacview would put any other at latitude and longitude 0."""
-        self._shooters: dict[tuple[str, int], int] = {}
-        """By the station and id of a munition that has been fired and has not yet appeared."""
-        self._write_header(recording)
-
-    def add(self, batch: Batch) -> None:
-        # The sort is stable, so at one time properties come before positions, and removals last.
-        steps = [
-            step
-            for name, rows in batch.tables.items()
-            if name in _PROPERTY_COLUMNS
-            for step in self._changes(name, rows)
-        ]
-        steps += self._moves(batch.tables["world_position"]) if "world_position" in batch.tables else ()
-        steps += [(event.time_ns, partial(self._tell, event)) for event in batch.events]
-        steps += [(time_ns, partial(self._destroy, life)) for life, time_ns in batch.kills]
-        steps += [(shot.impact_ns, partial(self._log_shot, shot)) for shot in batch.engagements if shot.impact_ns]
-        steps += [(life.removed_time, partial(self._remove, life)) for life in batch.lives if life.removed_time]
-        for self._now_ns, step in sorted(steps, key=itemgetter(0)):
-            step()
-
-    def _write_header(self, recording: Recording) -> None:
-        sessions = recording.sessions
-        reference = moment(self._reference_ns).strftime("%Y-%m-%dT%H:%M:%SZ")
+        self._out, self._recording, self._objects = out, recording, Objects()
+        self._first_ns = playback_of(recording).span.start_ns
+        self._reference_ns = self._first_ns - self._first_ns % NS_PER_SECOND
+        self._time_ms = -1
+        self._placed_ns = self._removed_ns = np.zeros(0, np.int64)
+        """By stay, when it got its first position and when it left."""
+        self._comments = f"Recorded at {', '.join(recording.stations)}"
+        sessions, reference = recording.sessions, moment(self._reference_ns).strftime("%Y-%m-%dT%H:%M:%SZ")
         facts = {
             "ReferenceTime": reference,
             "RecordingTime": reference,
             "DataRecorder": f"heat-engine {version('heat-engine')}",
             "DataSource": ", ".join(dict.fromkeys(session.source for session in sessions if session.source)),
             "Title": ", ".join(dict.fromkeys(session.mission for session in sessions if session.mission)),
-            "Comments": f"Recorded at {', '.join(recording.stations)}",
+            "Comments": self._comments,
         }
-        self._out.write("FileType=text/acmi/tacview\nFileVersion=2.2\n")
-        self._out.writelines(f"0,{name}={escaped(value)}\n" for name, value in facts.items() if value)
+        out.write("FileType=text/acmi/tacview\nFileVersion=2.2\n")
+        out.writelines(f"0,{name}={escaped(value)}\n" for name, value in facts.items() if value)
 
-    def _write(self, line: str) -> None:
-        time_ms = (max(self._now_ns, self._first_ns) - self._reference_ns) // 1_000_000
-        if time_ms != self._time_ms:
-            self._time_ms = time_ms
-            self._out.write(f"#{time_ms / 1000:.3f}\n")
-        self._out.write(f"{line}\n")
+    def add(self, batch: Batch) -> None:
+        positions, events, deaths, shots, stays = (
+            batch.get(name) for name in ("world_position", "narrative", "deaths", "engagements", "entities")
+        )
+        # At one time the lines keep this order: properties come before positions, and removals last.
+        parts = [self._changes(name, rows) for name, rows in batch.items() if name in PROPERTY_COLUMNS]
+        parts += [self._moves(positions)] if positions else []
+        removals = [self._removals(stays)] if stays else []
+        parts += [self._events(events)] if events else []
+        parts += [_steps(deaths.integers("time"), self._objects.destroy, deaths.tuples("stay"))] if deaths else []
+        parts += [self._outcomes(shots)] if shots else []
+        self._write([*parts, *removals])
 
-    def _set(self, life: int, properties: dict[str, str]) -> None:
-        held = self._objects.setdefault(life, _Object()).properties
-        news = {name: value for name, value in properties.items() if held.get(name) != value}
-        held |= news
-        if news and life in self._placed:
-            self._write(f"{life:x}{_listed(news)}")
+    def add_what_is_missing(self) -> None:
+        """It comes last, since damage shows only as the files are read."""
+        recording, missing = self._recording, self._recording.missing
+        marks = [f"0,Event=Bookmark|{escaped(f'Data is missing: {stretch}')}\n" for stretch in missing]
+        self._write([_Lines(np.array([stretch.start_time_ns for stretch in missing], np.int64), marks, {})])
+        lacks = [f"Data is missing: {stretch}" for stretch in missing]
+        lacks += [f"Not all could be read: {recording.fault}"] if recording.fault else []
+        lacks += ["Data was lost while recording"] if any(session.losses for session in recording.sessions) else []
+        if lacks:
+            self._out.write(f"0,Comments={escaped('. '.join([self._comments, *lacks]))}\n")
 
-    def _changes(self, table: str, rows: Rows) -> list[_Step]:
-        rows = rows.changes(_PROPERTY_COLUMNS[table])
-        values = zip(*map(rows.items, _PROPERTY_COLUMNS[table]), strict=True)
-        keyed = zip(rows.array("time").tolist(), rows.life_numbers().tolist(), values, strict=True)
-        steps: list[_Step] = []
-        known: set[int] = set()
-        for time_ns, life, row in keyed:
-            # A position may be dated before its frame, and an object's first line should still say what it is.
-            lead_ns = 0 if life in known or life in self._placed else _FIRST_PROPERTIES_LEAD_NS
-            known.add(life)
-            steps.append((time_ns - lead_ns, partial(self._change, life, table, row)))
-        return steps
-
-    def _change(self, life: int, table: str, row: tuple[Any, ...]) -> None:
-        held = self._objects.setdefault(life, _Object())
-        if table == "unit_type":
-            held.has_type_name = bool(row[-1])
-            self._set(life, {"Type": type_tags(*row[:-1])} | ({"Name": row[-1]} if row[-1] else {}))
-        elif table == "combat_state":
-            self._set(life, side_properties(*row))
-        elif table == "heat_user":
-            self._set(life, {"Pilot": row[1] or row[0] or ""})
-        else:
-            health, most, held.is_killed = row
-            if held.is_killed or (health is not None and np.isfinite(health)):
-                self._set(life, {"Health": "0" if held.is_killed else f"{min(1, max(0, health / (most or 1))):.3g}"})
-
-    def _moves(self, rows: Rows) -> list[_Step]:
-        rows = rows.take(np.flatnonzero(is_on_earth(rows.floats("latitude"), rows.floats("longitude"))))
-        axes = (("longitude", 7), ("latitude", 7), ("altitude", 2), ("roll", 2), ("pitch", 2), ("heading", 2))
-        transforms = map("|".join, zip(*(_numbers(rows.floats(name), digits) for name, digits in axes), strict=True))
-        origins = zip(rows.items("station"), rows.items("entity_id"), rows.items("entity_name"), strict=True)
-        keyed = zip(rows.report_times_ns().tolist(), rows.life_numbers().tolist(), transforms, origins, strict=True)
-        return [(time_ns, partial(self._move, life, transform, *origin)) for time_ns, life, transform, origin in keyed]
-
-    def _move(self, life: int, transform: str, station: str, id_: int, name: str) -> None:
-        held = self._objects.get(life) or self._objects.setdefault(life, _Object())
-        if name != held.name:
-            held.name = name
-            self._set(life, {"CallSign": name} | ({} if held.has_type_name else {"Name": name}) if name else {})
-        if life in self._placed:
-            self._write(f"{life:x},T={transform}")
+    def _write(self, parts: list[_Lines]) -> None:
+        texts: list[str] = []
+        steps: dict[int, Callable[[str], str]] = {}
+        for part in parts:
+            steps |= {len(texts) + row: step for row, step in part.steps.items()}
+            texts += part.texts
+        if not texts:
             return
-        self._placed.add(life)
-        if shooter := self._shooters.pop((station, id_), None):
-            held.properties["Parent"] = f"{shooter:x}"
-        self._write(f"{life:x},T={transform}{_listed(held.properties)}")
+        times_ns, stepped = np.concatenate([part.times_ns for part in parts]), np.array(sorted(steps), np.intp)
+        for row in stepped[np.argsort(times_ns[stepped], kind="stable")].tolist():
+            texts[row] = steps[row](texts[row])
+        lines, order = np.array(texts, object), np.argsort(times_ns, kind="stable")
+        order = order[lines.astype(bool)[order]]
+        lines, times_ms = lines[order], (np.maximum(times_ns[order], self._first_ns) - self._reference_ns) // NS_PER_MS
+        later = np.flatnonzero(np.diff(times_ms, prepend=self._time_ms))
+        for row, self._time_ms in zip(later.tolist(), times_ms[later].tolist(), strict=True):
+            lines[row] = f"#{self._time_ms / 1000:.3f}\n{lines[row]}"
+        self._out.write("".join(lines.tolist()))
 
-    def _object_of(self, party: Party | None) -> int | None:
-        return party._life if party and party._life in self._placed and party._life in self._objects else None
+    def _know_of(self, stays: NDArray[np.int64]) -> None:
+        if (more := int(stays.max(initial=0)) + 1 - len(self._placed_ns)) > 0:
+            never = np.full(more, TIME_LIMIT_NS)
+            self._placed_ns, self._removed_ns = np.append(self._placed_ns, never), np.append(self._removed_ns, never)
 
-    def _tell(self, event: Occurrence) -> None:
-        subject, other, kind = self._object_of(event.entity), self._object_of(event.other), "Message"
-        if event.verb == "BOOKMARKED":
-            kind = "Bookmark"
-        elif event.verb == "STATE_CHANGED" and subject:
-            kind = _STATE_EVENTS.get(getattr(event.payload, "state", ""), kind)
-        elif event.verb == "FIRED" and subject and (munition := event.parties.get("bullet_entity_id")):
-            if launched := self._object_of(munition):
-                self._set(launched, {"Parent": f"{subject:x}"})
-            else:
-                self._shooters[event.station, munition.id] = subject
-        elif event.entity and (life := event.entity._life) and event.entity._is_selected:
-            self._follow_sensors(life, event)
-        self._event(kind, [subject, other], sentence(event))
+    def _placed(self, stays: NDArray[np.int64], times_ns: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The stays, with 0 for those that had no position yet. Tacview would put those at latitude and longitude 0."""
+        self._know_of(stays)
+        return np.where(self._placed_ns[stays] <= times_ns, stays, 0)
 
-    def _follow_sensors(self, life: int, event: Occurrence) -> None:
-        if life in self._placed and life not in self._objects:
-            return
-        held, target = self._objects.setdefault(life, _Object()), event.other
-        if event.verb in ("RADAR_EMISSION_STARTED", "RADAR_EMISSION_STOPPED"):
-            held.emitter_count = max(0, held.emitter_count + (1 if event.verb.endswith("STARTED") else -1))
-            self._set(life, {"RadarMode": "1" if held.emitter_count else "0"})
-        elif event.verb in ("TARGETLOCKED", "TARGETRELEASED") and target and target._life and target._is_selected:
-            held.locks += Counter({target._life: 1 if event.verb == "TARGETLOCKED" else -1})
-            locks = dict(zip(_LOCK_PROPERTIES, (f"{locked:x}" for locked in held.locks), strict=False))
-            cleared = {name: "0" for name in _LOCK_PROPERTIES if name in held.properties}
-            self._set(life, cleared | locks | {"LockedTargetMode": "1" if locks else "0"})
+    def _shown(self, stays: NDArray[np.int64], times_ns: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The same, and with 0 for those that had left."""
+        placed = self._placed(stays, times_ns)
+        return np.where(times_ns <= self._removed_ns[placed], placed, 0)
 
-    def _destroy(self, life: int) -> None:
-        if life in self._placed and life in self._objects and not self._objects[life].is_spent_in_use:
-            self._event("Destroyed", [life], "")
+    def _changes(self, table: str, rows: RowBatch) -> _Lines:
+        rows = rows.only(["time", *PROPERTY_COLUMNS[table]])
+        rows = rows.take(rows.changes(PROPERTY_COLUMNS[table]))
+        stays, times_ns = rows.stay_numbers(), rows.integers("time").copy()
+        # A position may be dated before its frame, and an object's first line should still say what it is.
+        firsts = np.unique(stays, return_index=True)[1]
+        times_ns[firsts] -= _FIRST_PROPERTIES_LEAD_NS * (self._placed(stays[firsts], times_ns[firsts]) == 0)
+        changes = zip(stays.tolist(), rows.tuples(*PROPERTY_COLUMNS[table]), strict=True)
+        return _steps(times_ns, partial(self._objects.change, table), changes)
 
-    def _log_shot(self, shot: Engagement) -> None:
-        source, target = (p._life if p and p._life in self._placed else None for p in (shot.shooter, shot.target))
-        facts = {
-            "SourceId": source and f"{source:x}",
-            "AmmoType": shot.weapon and escaped(shot.weapon),
-            "AmmoCount": shot.rounds,
-            "TargetId": target and f"{target:x}",
-            "Outcome": shot.outcome.capitalize(),
-        }
-        if source:
-            self._write("0,Event=Timeout" + "".join(f"|{name}:{value}" for name, value in facts.items() if value))
+    def _moves(self, rows: RowBatch) -> _Lines:
+        if not (is_valid := is_on_earth(rows.floats("latitude"), rows.floats("longitude"))).all():
+            rows = rows.take(np.flatnonzero(is_valid))
+        stays, times_ns = rows.stay_numbers(), rows.report_times_ns()
+        pieces: list[Any] = [_ids("", stays), ",T="]
+        for name, digits in _AXES.items():
+            # Unknown is empty, which to Tacview means unchanged.
+            values = rows.floats(name)
+            pieces += [("", (values, digits), np.isfinite(values)), "|"]
+        named = rows.changes(["entity_name"])
+        self._know_of(stays)
+        np.minimum.at(self._placed_ns, stays[named], times_ns[named])
+        keys = rows.only(["station", "entity_id", "entity_name"]).take(named)
+        news = zip(named.tolist(), stays[named].tolist(), keys.tuples(*keys.columns), strict=True)
+        steps = {row: partial(self._objects.name, stay, *key) for row, stay, key in news}
+        return _Lines(times_ns, format_lines(len(rows), [*pieces[:-1], "\n"]), dict(steps))
 
-    def _remove(self, life: Life) -> None:
-        held = self._objects.pop(life.number, None)
-        if held and life.number in self._placed:
-            # Without this Tacview may report as destroyed what has only left.
-            if not (held.is_killed or held.is_spent_in_use):
-                self._event("LeftArea", [life.number], "")
-            self._write(f"-{life.number:x}")
+    def _removals(self, stays: RowBatch) -> _Lines:
+        stays = stays.only(["stay", "removed_time"]).take(np.flatnonzero(stays.integers("removed_time")))
+        self._know_of(stays.integers("stay"))
+        self._removed_ns[stays.integers("stay")] = stays.integers("removed_time")
+        return _steps(stays.integers("removed_time"), self._objects.remove, stays.tuples("stay"))
 
-    def _event(self, kind: str, objects: list[int | None], text: str) -> None:
-        self._write(f"0,Event={kind}|{''.join(f'{life:x}|' for life in dict.fromkeys(objects) if life)}{escaped(text)}")
+    def _events(self, rows: RowBatch) -> _Lines:
+        times_ns, verbs, states = rows.integers("time"), rows["verb"], rows["state"]
+        subjects, others = (self._shown(rows.integers(f"{role}_stay"), times_ns) for role in ("entity", "other"))
+        is_state = verbs.is_any_of("STATE_CHANGED") & (subjects != 0)
+        is_landing = is_state & states.is_any_of("on_ground", "grounded")
+        kinds = np.select(
+            [verbs.is_any_of("BOOKMARKED"), is_state & states.is_any_of("airborne"), is_landing], [1, 2, 3]
+        )
+        pieces: list[Any] = ["0,Event=", ("", (kinds.astype(np.uint32), _EVENT_KINDS), None), _ids("|", subjects)]
+        pieces += [_ids("|", np.where(others == subjects, 0, others)), *_words("|", rows["sentence"], escaped), "\n"]
+        is_there = times_ns <= self._removed_ns[rows.integers("entity_stay")]
+        is_launch = verbs.is_any_of("FIRED") & (subjects != 0) & (rows["munition_id"].filled(0, np.uint64) != 0)
+        is_sensor = verbs.is_any_of(*SENSOR_VERBS) & is_there & (rows.integers("entity_is_selected") != 0)
+        steps: dict[int, Callable[[str], str]] = {}
+        for step, is_chosen, names in (
+            (self._objects.launch, is_launch, ["entity_stay", "station", "munition_id", "munition_stay"]),
+            (self._objects.sense, is_sensor, ["entity_stay", "verb", "other_stay", "other_is_selected"]),
+        ):
+            chosen = np.flatnonzero(is_chosen)
+            arguments = zip(chosen.tolist(), rows.only(names).take(chosen).tuples(*names), strict=True)
+            steps |= {row: partial(step, *values) for row, values in arguments}
+        return _Lines(times_ns, format_lines(len(rows), pieces), steps)
+
+    def _outcomes(self, shots: RowBatch) -> _Lines:
+        shots = shots.only(["impact_time", "shooter_stay", "target_stay", "weapon", "rounds", "outcome"])
+        shots = shots.take(np.flatnonzero(self._placed(shots.integers("shooter_stay"), shots.integers("impact_time"))))
+        times_ns, rounds = shots.integers("impact_time"), shots.integers("rounds")
+        pieces = ["0,Event=Timeout", _ids("|SourceId:", shots.integers("shooter_stay"))]
+        pieces += [*_words("|AmmoType:", shots["weapon"], escaped), ("|AmmoCount:", rounds, rounds != 0)]
+        pieces += [_ids("|TargetId:", self._placed(shots.integers("target_stay"), times_ns))]
+        pieces += [*_words("|Outcome:", shots["outcome"], str.capitalize), "\n"]
+        return _Lines(times_ns, format_lines(len(shots), pieces), {})
 
 
-def _listed(properties: dict[str, str]) -> str:
-    return "".join(f",{name}={escaped(value)}" for name, value in properties.items())
+def _steps(times_ns: NDArray[np.int64], step: Callable[..., str], arguments: Any) -> _Lines:
+    """Lines that are all made by one step."""
+    return _Lines(times_ns, [""] * len(times_ns), {row: partial(step, *values) for row, values in enumerate(arguments)})
 
 
-def _numbers(values: Any, digits: int) -> list[str]:
-    """Unknown is empty, which to Tacview means unchanged."""
-    texts = list(map(f"%.{digits}f".__mod__, values.tolist()))
-    for row in np.flatnonzero(~np.isfinite(values)).tolist():
-        texts[row] = ""
-    return texts
+def _ids(label: str, stays: NDArray[np.int64]) -> Any:
+    return label, (stays.view(np.uint64), 16), stays != 0
+
+
+def _words(label: str, series: Series, spell: Callable[[str], str]) -> list[Any]:
+    return [] if series.values is None else [(label, (series.values, list(map(spell, series.words))), series.known)]

@@ -24,13 +24,13 @@ _LAND_TAGS = {1: "Ground+Heavy+Armor+Vehicle+Tank", 2: "Ground+Armor+Vehicle"}
 _HELICOPTERS = range(20, 26)
 _BALLISTIC_MUNITION = 2
 
-# The format has no escape for a backslash or a bar, and a line break would need one before it.
-_REPLACEMENTS = str.maketrans({",": "\\,", "\\": "/", "|": "¦"})
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def escaped(text: str) -> str:
-    return _CONTROLS.sub(" ", text).translate(_REPLACEMENTS)
+    # The format has no escape for a backslash or a bar, and a line break would need one before it.
+    text = text if text.isprintable() else _CONTROLS.sub(" ", text)
+    return text.replace("\\", "/").replace("|", "¦").replace(",", "\\,")
 
 
 def type_tags(kind: str | None, domain: str | None, airframe: str | None, dis_category: int | None) -> str:

@@ -1,43 +1,75 @@
 """Writes a recording in formats that other programs read."""
 
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+
 from heat_engine.debrief.acmi import write_acmi
-from heat_engine.debrief.csv_files import UNITS_FILE, write_csv
+from heat_engine.debrief.csv_files import UNITS_TABLE, write_csv
+from heat_engine.debrief.opening import opened
 from heat_engine.debrief.staging import staged_file, staged_folder
 from heat_engine.errors import UsageError
 from heat_engine.recording import Recording
 from heat_engine.recording.extras import require_arrow
-from heat_engine.recording.playback import Progress
+from heat_engine.recording.recording import playback_of
+from heat_engine.recording.series import Heading, RowBatch, Series
+from heat_engine.recording.tables import PUBLIC_SUMMARIES
+from heat_engine.storage import MissingStretch, Paths, ShowProgress
+
+_MISSING_TABLE = "missing"
+# Values compress best along one entity's track, so a row group should hold many ticks even of a large exercise.
+_BATCH_BYTES = {"parquet": 128 << 20, "csv": 16 << 20}
 
 
 def export(
-    recording: Recording,
+    recording: Recording | Paths,
     output: str | PathLike[str],
     *,
     format: Literal["parquet", "csv", "acmi"],
     overwrite: bool = False,
-    progress: Progress | None = None,
+    progress: ShowProgress | None = None,
 ) -> None:
     """Writes what is selected: Parquet and CSV as a folder with a file for each table, and Tacview ACMI as one file.
 
-    Nothing appears under `output` until it is whole. `progress` is called with the share that is done, from 0 to 1.
+    `recording` may also be whatever `open` takes. Nothing appears under `output` until it is whole. `progress` is
+    called with the share that is done, from 0 to 1.
     """
-    path = Path(output)
-    table_files = [f"{name}.{format}" for name in recording._tables.headings]
+    recording, path = opened(recording), Path(output)
+    if format == "acmi":
+        with staged_file(path, overwrite) as file:
+            write_acmi(recording, file, path.name, progress)
+        return
     if format == "parquet":
         require_arrow()
         from heat_engine.debrief.parquet import write_parquet
-
-        with staged_folder(path, table_files, overwrite) as folder:
-            write_parquet(recording, folder, progress)
-    elif format == "csv":
-        with staged_folder(path, [*table_files, UNITS_FILE], overwrite) as folder:
-            write_csv(recording, folder, progress)
-    elif format == "acmi":
-        with staged_file(path, overwrite) as file:
-            write_acmi(recording, file, path.name, progress)
-    else:
+    elif format != "csv":
         raise UsageError(f"there is no format '{format}': choose parquet, csv or acmi")
+    names = [*playback_of(recording).tables.headings, _MISSING_TABLE, *([UNITS_TABLE] if format == "csv" else [])]
+    with staged_folder(path, [f"{name}.{format}" for name in names], overwrite) as folder:
+        (write_csv if format == "csv" else write_parquet)(_tables(recording, _BATCH_BYTES[format], progress), folder)
+
+
+def _tables(recording: Recording, size_bytes: int, progress: ShowProgress | None) -> Iterator[tuple[str, RowBatch]]:
+    """Each table's rows, some at a time. The summaries are there even if empty, and `missing` only if it is not."""
+    playback = playback_of(recording)
+    for name in PUBLIC_SUMMARIES:
+        yield name, RowBatch(0, {heading.name: Series(heading, 0, None) for heading in playback.tables.headings[name]})
+    yield from playback.table_rows(playback.tables.headings, size_bytes, progress)
+    if missing := recording.missing:
+        yield _MISSING_TABLE, _missing_rows(missing)
+
+
+def _missing_rows(missing: list[MissingStretch]) -> RowBatch:
+    count, stations = len(missing), list(dict.fromkeys(stretch.station for stretch in missing))
+    codes = np.array([stations.index(stretch.station) for stretch in missing], np.uint32)
+    ends_ns = np.array([stretch.end_time_ns or 0 for stretch in missing])
+    columns = [
+        Series(Heading("station", "label"), count, codes, words=stations),
+        Series(Heading("start_time", "time_ns"), count, np.array([stretch.start_time_ns for stretch in missing])),
+        Series(Heading("end_time", "time_ns"), count, ends_ns, ends_ns != 0),
+        Series(Heading("in_other_parts", "bool"), count, np.array([stretch.is_in_other_parts for stretch in missing])),
+    ]
+    return RowBatch(count, {series.heading.name: series for series in columns})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from heat_engine.recording import Session
+from heat_engine.storage import NOT_CAPTURED_NOTE, OUTAGE_NOTE, SESSION_NOTE, NoteState, Session
 
 
 def gaps_ns(sessions: list[Session], end_ns: int) -> Iterator[tuple[str, str, int, int, str]]:
@@ -16,9 +16,9 @@ def gaps_ns(sessions: list[Session], end_ns: int) -> Iterator[tuple[str, str, in
         ]
         begun: dict[str, tuple[int, str]] = {}
         for note in session.notes:
-            if kind := {"session": "pause", "outage": "outage"}.get(note.kind):
-                if note.text == "paused" or note.text.startswith("began"):
-                    begun.setdefault(kind, (note.time_ns, note.text.partition(": ")[2]))
+            if kind := {SESSION_NOTE: "pause", OUTAGE_NOTE: "outage"}.get(note.kind):
+                if note.state in (NoteState.PAUSED, NoteState.BEGAN):
+                    begun.setdefault(kind, (note.time_ns, note.detail))
                 elif kind in begun:
                     start_ns, cause = begun.pop(kind)
                     yield kind, session.station, start_ns, note.time_ns, cause
@@ -27,7 +27,7 @@ def gaps_ns(sessions: list[Session], end_ns: int) -> Iterator[tuple[str, str, in
 
 
 def session_facts(session: Session) -> dict[str, Any]:
-    not_captured = [note.text for note in session.notes if note.kind == "not captured" and note.text != "nothing"]
+    not_captured = [note.detail for note in session.notes if note.kind == NOT_CAPTURED_NOTE and note.detail]
     return {
         "station": session.station,
         "source": session.source,

@@ -9,10 +9,11 @@ from os import PathLike
 from pathlib import Path
 from string import Template
 
+from heat_engine.debrief.opening import opened
 from heat_engine.debrief.report_data import ReportData
 from heat_engine.debrief.staging import staged_file
 from heat_engine.recording import Recording
-from heat_engine.recording.playback import Progress
+from heat_engine.storage import Paths, ShowProgress
 
 SIZE_LIMIT_BYTES = 19_500_000
 
@@ -23,12 +24,18 @@ _SCRIPTS = ["text.js", "data.js", "symbols.js", "map.js", "timeline.js", "chart.
 
 
 def report(
-    recording: Recording, output: str | PathLike[str], *, overwrite: bool = False, progress: Progress | None = None
+    recording: Recording | Paths,
+    output: str | PathLike[str],
+    *,
+    overwrite: bool = False,
+    progress: ShowProgress | None = None,
 ) -> None:
     """Writes a debrief of what is selected, as one HTML file of under 20 MB that needs no network.
 
-    Nothing appears under `output` until it is whole. `progress` is called with the share that is done, from 0 to 1.
+    `recording` may also be whatever `open` takes. Nothing appears under `output` until it is whole. `progress` is
+    called with the share that is done, from 0 to 1.
     """
+    recording = opened(recording)
     with staged_file(Path(output), overwrite) as file:
         data, share = ReportData(recording, progress), 1.0
         while len(page := _page(data, share)) > SIZE_LIMIT_BYTES and share > 0.001:

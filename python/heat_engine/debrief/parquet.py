@@ -1,38 +1,30 @@
 """Tables as Parquet files. Import it only after `require_arrow`."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 import pyarrow.parquet as pq
 
-from heat_engine.recording import Recording, arrow
-from heat_engine.recording.columns import Heading
-from heat_engine.recording.playback import Progress
-from heat_engine.recording.tables import SUMMARY_HEADINGS
+from heat_engine.recording import arrow
+from heat_engine.recording.series import Heading, RowBatch
 
-# Values compress best along one entity's track, so a row group should hold many ticks even of a large exercise.
-_ROW_GROUP_BYTES = 128 << 20
 _PAGE_ROWS = 200_000
 
 
-def write_parquet(recording: Recording, folder: Path, progress: Progress | None) -> None:
-    tables = recording._tables
+def write_parquet(tables: Iterable[tuple[str, RowBatch]], folder: Path) -> None:
     with ExitStack() as stack:
-
-        def open_writer(name: str) -> pq.ParquetWriter:
-            return stack.enter_context(_writer(folder / f"{name}.parquet", tables.headings[name]))
-
-        writers = {name: open_writer(name) for name in SUMMARY_HEADINGS}
-        for name, rows in tables.read(recording._selection, tables.headings, _ROW_GROUP_BYTES, progress):
+        writers = {}
+        for name, rows in tables:
             if name not in writers:
-                writers[name] = open_writer(name)
-            batch = arrow.record_batch(rows)
-            if rows.lives is not None:
-                batch = batch.take(np.argsort(rows.lives, kind="stable"))
-            writers[name].write_batch(batch, row_group_size=len(batch))
+                headings = [series.heading for series in rows.columns.values()]
+                writers[name] = stack.enter_context(_writer(folder / f"{name}.parquet", headings))
+            if len(rows):
+                batch = arrow.record_batch(rows)
+                batch = batch if rows.stays is None else batch.take(np.argsort(rows.stays, kind="stable"))
+                writers[name].write_batch(batch, row_group_size=len(batch))
 
 
 def _writer(path: Path, headings: list[Heading]) -> pq.ParquetWriter:
@@ -50,7 +42,7 @@ def _writer(path: Path, headings: list[Heading]) -> pq.ParquetWriter:
     )
 
 
-def _leaves(headings: list[Heading] | tuple[Heading, ...], prefix: str = "") -> Iterator[tuple[str, Heading]]:
+def _leaves(headings: Iterable[Heading], prefix: str = "") -> Iterator[tuple[str, Heading]]:
     """Each column that holds values, by its path in the file."""
     for heading in headings:
         path = ".".join(filter(None, [prefix, heading.name]))

@@ -2,22 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from heat_engine.debrief.health import gaps_ns, session_facts
 from heat_engine.debrief.tracks import Points, Tracks
-from heat_engine.debrief.wording import name_of, sentence
-from heat_engine.recording import Engagement, Occurrence, Outcome, Party, Place, Recording
+from heat_engine.nanoseconds import NS_PER_MS
+from heat_engine.recording import Recording
 from heat_engine.recording.names import label
-from heat_engine.recording.playback import Playback, Progress, span_ns
-from heat_engine.recording.state import Life
+from heat_engine.recording.recording import playback_of
+from heat_engine.recording.series import RowBatch, concatenate
 from heat_engine.schema import ForceAffiliation
-
-_T = TypeVar("_T")
+from heat_engine.storage import ShowProgress
 
 _POINT_LIMIT = 1_200_000
 _ENTITY_LIMIT = 120_000
@@ -26,6 +25,12 @@ _EVENTS_PER_VERB_LIMIT = 8_000
 _NOTE_LIMIT = 1_000
 _TEXT_LIMIT = 300
 
+_TABLES = ("world_position", "dynamics", "entities", "deaths", "narrative", "engagements")
+_EVENT_COLUMNS = ("time", "verb", "sentence", "station", "actor_stay", "actor_side")
+_UNUSED_SHOT_COLUMNS = {"munition_id", "rounds", "result", "damage", "victim_ids", "victim_sides"}
+_SPENT_KINDS = ("MUNITION", "EXPENDABLE")
+_NOBODY_KNOWN = "unknown entity"
+
 _UNKNOWN = np.iinfo(np.int32).min
 # The fields of a point, and how many steps the page gets to each one's unit.
 _POINT_STEPS = {"time_ms": 1, "latitude": 1e6, "longitude": 1e6, "altitude": 10, "speed": 10, "heading": 1}
@@ -33,158 +38,161 @@ _POINT_STEPS = {"time_ms": 1, "latitude": 1e6, "longitude": 1e6, "altitude": 10,
 
 @dataclass
 class _Sample:
-    """Evenly spaced items of a stream whose length is not known."""
+    """Evenly spaced events of a stream whose length is not known: every `stride`th of the `count` so far."""
 
-    items: list[Occurrence] = field(default_factory=list)
+    events: list[tuple[Any, ...]] = field(default_factory=list)
     count: int = 0
     stride: int = 1
 
-    def add(self, item: Occurrence) -> None:
-        if self.count % self.stride == 0:
-            self.items.append(item)
-        self.count += 1
-        if len(self.items) > _EVENTS_PER_VERB_LIMIT:
-            self.items, self.stride = self.items[::2], self.stride * 2
+    def add(self, narrative: RowBatch, rows: NDArray[np.intp]) -> None:
+        while self.count + len(rows) > _EVENTS_PER_VERB_LIMIT * self.stride:
+            self.events, self.stride = self.events[::2], self.stride * 2
+        self.events += narrative.take(rows[-self.count % self.stride :: self.stride]).tuples(*_EVENT_COLUMNS)
+        self.count += len(rows)
 
 
 class ReportData:
-    def __init__(self, recording: Recording, progress: Progress | None) -> None:
-        self._recording = recording
-        self._first_ns, last_ns = span_ns(recording._files, recording._selection)
-        self._last_ns = max(self._first_ns, last_ns)
-        self._tracks = Tracks(self._first_ns, _POINT_LIMIT)
-        self._lives: list[Life] = []
-        self._kills: dict[int, int] = {}
-        self._events: dict[str, _Sample] = {}
-        self._engagements: list[Engagement] = []
-        self._read(progress)
-        self._weapon_names = _weapon_names(self._engagements)
+    """All that a report can show of a recording."""
 
-    def _read(self, progress: Progress | None) -> None:
-        recording, plans = self._recording, self._recording._tables.plans
-        playback = Playback(
-            recording._files,
-            recording._selection,
-            [plans[name] for name in ("world_position", "dynamics") if name in plans],
-            with_events=True,
-            with_engagements=True,
-            with_lives=True,
-            opens_with_all=True,
-        )
-        for batch in playback.batches(progress=progress):
-            if "world_position" in batch.tables:
-                self._tracks.add(batch.tables["world_position"], batch.tables.get("dynamics"))
-            for event in batch.events:
-                self._events.setdefault(event.verb, _Sample()).add(event)
-            self._lives += batch.lives
-            self._kills |= batch.kills
-            self._engagements += batch.engagements
+    def __init__(self, recording: Recording, progress: ShowProgress | None) -> None:
+        self._recording, self._playback = recording, playback_of(recording)
+        self._span, self._origin_ms = self._playback.span, recording.start_time_ns // NS_PER_MS
+        self._tracks = Tracks(self._span.start_ns, _POINT_LIMIT)
+        self._deaths_ns: dict[int, int] = {}
+        self._events: dict[str, _Sample] = {}
+        stays, shots = [], []
+        for batch in self._playback.batches(_TABLES, progress=progress, opens_with_all=True):
+            if rows := batch.get("world_position"):
+                self._tracks.add(rows, batch.get("dynamics"))
+            if rows := batch.get("narrative"):
+                for verb in dict.fromkeys(rows["verb"].to_list()):
+                    self._events.setdefault(verb, _Sample()).add(rows, np.flatnonzero(rows["verb"].is_any_of(verb)))
+            if rows := batch.get("deaths"):
+                self._deaths_ns.update(rows.tuples("stay", "time"))
+            if rows := batch.get("entities"):
+                stays.append(rows)
+            if rows := batch.get("engagements"):
+                shots.append(rows.only(rows.columns.keys() - _UNUSED_SHOT_COLUMNS))
+        self._stays, self._shots = concatenate(stays), concatenate(shots)
+        self._weapon_names = _weapon_names(self._shots)
 
     def packed(self, share: float) -> tuple[dict[str, Any], bytes]:
         """The facts, for JSON, and the tracks. `share` scales every limit."""
         self._tracks.thin_to(round(_POINT_LIMIT * share))
-        lives = sorted(sorted(self._lives, key=_importance)[: round(_ENTITY_LIMIT * share)], key=_number)
-        places = {life.number: place for place, life in enumerate(lives)}
+        stays = _most_important(self._stays, round(_ENTITY_LIMIT * share))
+        places = {stay: place for place, stay in enumerate(stays.integers("stay").tolist())}
         points = self._tracks.points()
-        points = points[np.isin(points["life"], list(places))]
-        point_counts = np.bincount(points["life"], minlength=max(places, default=0) + 1).tolist()
+        points = points[np.isin(points["stay"], stays.integers("stay"))]
+        point_counts = np.bincount(points["stay"], minlength=max(places, default=0) + 1).tolist()
         per_verb = round(_EVENTS_PER_VERB_LIMIT * share)
-        events = [event for sample in self._events.values() for event in _spaced(sample.items, per_verb)]
-        shots = _most_telling(self._engagements, round(_ENGAGEMENT_LIMIT * share))
+        events = [
+            each.events[n] for each in self._events.values() for n in _spaced(len(each.events), per_verb).tolist()
+        ]
         facts = {
-            "originMs": self._recording.start_time_ns // 1_000_000,
-            "first": self._seconds(self._first_ns),
-            "last": self._seconds(self._last_ns),
+            "originMs": self._origin_ms,
+            "first": self._seconds(self._span.start_ns),
+            "last": self._seconds(self._span.end_ns),
             "stations": self._recording.stations,
-            "entities": [self._entity(life, point_counts[life.number]) for life in lives],
-            "events": [self._event(event, places) for event in sorted(events, key=lambda event: event.time_ns)],
-            "engagements": [self._engagement(shot, places) for shot in shots],
             "totals": self._totals(),
             "thinning": {"intervalMs": self._tracks.interval_ms, "kept": len(points), "seen": self._tracks.seen_count},
             **self._health(round(_NOTE_LIMIT * share)),
         }
-        return _clipped(facts), _packed_points(points)
+        lists = {
+            "entities": self._entities(stays, point_counts),
+            "events": [self._event(event, places) for event in sorted(events, key=lambda event: event[0])],
+            "engagements": self._engagements(_most_telling(self._shots, round(_ENGAGEMENT_LIMIT * share)), places),
+        }
+        return _clipped(facts) | lists, _packed_points(points)
 
     def _seconds(self, time_ns: int | None) -> float | None:
         # Events are timed to the millisecond, so all else is too, or one could seem to come before the start.
-        return None if time_ns is None else (time_ns // 1_000_000 - self._recording.start_time_ns // 1_000_000) / 1000
+        return None if time_ns is None else (time_ns // NS_PER_MS - self._origin_ms) / 1000
 
-    def _entity(self, life: Life, point_count: int) -> dict[str, Any]:
-        killed_ns = self._kills.get(life.number, life.first_time) if life.killed else None
-        return {
-            "name": life.entity_name or f"entity {life.entity_id}",
-            "station": life.station,
-            "side": life.side,
-            "kind": life.kind,
-            "domain": life.domain or ("AIR" if life.airframe else None),
-            "type": life.type_name or life.dis_type,
-            "operator": life.operator,
-            "first": self._seconds(life.first_time),
-            "removed": self._seconds(life.removed_time),
-            "killed": self._seconds(killed_ns),
-            "pointCount": point_count,
-        }
+    def _entities(self, stays: RowBatch, point_counts: list[int]) -> list[dict[str, Any]]:
+        stays = _with_short_texts(stays)
+        ends = stays.tuples("stay", "first_time", "killed")
+        return _objects(
+            name=[name or _NOBODY_KNOWN for name in stays["entity_name"].to_list()],
+            **{name: stays[name].to_list() for name in ("station", "side", "kind", "operator")},
+            domain=[domain or (airframe and "AIR") for domain, airframe in stays.tuples("domain", "airframe")],
+            type=[name or codes for name, codes in stays.tuples("type_name", "dis_type")],
+            first=list(map(self._seconds, stays["first_time"].to_list())),
+            removed=list(map(self._seconds, stays["removed_time"].to_list())),
+            killed=[
+                self._seconds(self._deaths_ns.get(stay, first)) if killed else None for stay, first, killed in ends
+            ],
+            pointCount=[point_counts[stay] for stay in stays["stay"].to_list()],
+        )
 
-    def _event(self, event: Occurrence, places: dict[int, int]) -> dict[str, Any]:
-        subject = event.parties.get("firing_entity_id", event.entity) if event.verb == "DETONATION" else event.entity
-        return {
-            "time": self._seconds(event.time_ns),
-            "verb": event.verb,
-            "text": sentence(event),
-            "station": event.station,
-            "entity": places.get(subject._life or 0) if subject else None,
-            "side": subject and subject.side,
-        }
+    def _event(self, row: tuple[Any, ...], places: dict[int, int]) -> dict[str, Any]:
+        time_ns, verb, text, station, stay, side = row
+        event = {"time": self._seconds(time_ns), "verb": verb, "text": _short(text), "station": _short(station)}
+        return event | ({"entity": places[stay]} if stay in places else {}) | ({"side": side} if side else {})
 
-    def _engagement(self, shot: Engagement, places: dict[int, int]) -> dict[str, Any]:
-        def party(who: Party | None) -> dict[str, Any] | None:
-            return {"name": name_of(who), "side": who.side, "entity": places.get(who._life or 0)} if who else None
+    def _engagements(self, shots: RowBatch, places: dict[int, int]) -> list[dict[str, Any]]:
+        def parties(role: str) -> list[dict[str, Any] | None]:
+            names, sides, stays = (shots[f"{role}_{part}"].to_list() for part in ("name", "side", "stay"))
+            found = _objects(name=[name or _NOBODY_KNOWN for name in names], side=sides, entity=map(places.get, stays))
+            return [party if id_ else None for party, id_ in zip(found, shots[f"{role}_id"].to_list(), strict=True)]
 
-        def place(where: Place | None) -> list[float] | None:
-            return [round(where.latitude, 6), round(where.longitude, 6)] if where else None
+        def points(role: str) -> list[list[float] | None]:
+            pairs = shots.tuples(f"{role}_latitude", f"{role}_longitude")
+            return [None if north is None else [round(north, 6), round(east, 6)] for north, east in pairs]
 
-        return {
-            "time": self._seconds(shot.time_ns),
-            "isFired": shot.fired_ns is not None,
-            "impactTime": self._seconds(shot.impact_ns),
-            "shooter": party(shot.shooter),
-            "operator": shot.operator,
-            "target": party(shot.target),
-            "victims": [name_of(victim) for victim in shot.victims[:10]],
-            "weapon": self._weapon_names.get(shot.weapon, shot.weapon),
-            "range": None if shot.range_m is None else round(shot.range_m),
-            "flight": None if shot.time_of_flight_seconds is None else round(shot.time_of_flight_seconds, 2),
-            "outcome": shot.outcome.value,
-            "friendlyFire": shot.friendly_fire,
-            "stations": shot.stations,
-            "origin": place(shot.origin),
-            "impact": place(shot.impact),
-        }
+        shots = _with_short_texts(shots)
+        times_ns = list(shots.tuples("fired_time", "impact_time"))
+        return _objects(
+            time=[self._seconds(impact_ns if fired_ns is None else fired_ns) for fired_ns, impact_ns in times_ns],
+            isFired=[fired_ns is not None for fired_ns, _ in times_ns],
+            impactTime=[self._seconds(impact_ns) for _, impact_ns in times_ns],
+            shooter=parties("shooter"),
+            operator=shots["operator"].to_list(),
+            target=parties("target"),
+            victims=[
+                [_short(name or _NOBODY_KNOWN) for name in names[:10]] for names in shots["victim_names"].to_list()
+            ],
+            weapon=[self._weapon_names.get(weapon, weapon) for weapon in shots["weapon"].to_list()],
+            range=[range_m and round(range_m) for range_m in shots["range"].to_list()],
+            flight=[seconds and round(seconds, 2) for seconds in shots["time_of_flight"].to_list()],
+            outcome=shots["outcome"].to_list(),
+            friendlyFire=shots["friendly_fire"].to_list(),
+            stations=[list(map(_short, stations)) for stations in shots["seen_by"].to_list()],
+            origin=points("origin"),
+            impact=points("impact"),
+        )
 
     def _totals(self) -> dict[str, Any]:
-        shots = self._engagements
+        stays, shots = self._stays, self._shots
         # One that left and came back is one unit.
-        units = {
-            (life.station, life.entity_id, life.side or "NO_SIDE")
-            for life in self._lives
-            if life.kind not in ("MUNITION", "EXPENDABLE")
-        }
+        lasting = stays.take(np.flatnonzero(~stays["kind"].is_any_of(*_SPENT_KINDS)))
+        units = set(lasting.tuples("station", "entity_id", "side"))
         return {
-            "entities": len(self._lives),
+            "entities": len(stays),
             "units": len({unit[:2] for unit in units}),
-            "unitsBySide": Counter(side for *_, side in units),
+            "unitsBySide": Counter(side or "NO_SIDE" for *_, side in units),
             "engagements": len(shots),
-            "shots": sum(shot.fired_ns is not None for shot in shots),
-            "outcomes": Counter(shot.outcome.value for shot in shots),
-            "friendlyFire": sum(bool(shot.friendly_fire) for shot in shots),
+            "shots": int(np.count_nonzero(~np.isnan(shots.floats("fired_time")))),
+            "outcomes": Counter(shots["outcome"].to_list()),
+            "friendlyFire": int(shots.integers("friendly_fire").sum()),
             "events": {verb: sample.count for verb, sample in self._events.items()},
         }
 
     def _health(self, note_limit: int) -> dict[str, Any]:
-        recording, sessions = self._recording, self._recording.sessions
+        recording, sessions, selection = self._recording, self._recording.sessions, self._playback.selection
         notes = sorted(((note, s.station) for s in sessions for note in s.notes), key=lambda pair: pair[0].time_ns)
-        gaps = list(gaps_ns(sessions, self._last_ns))
-        selection = recording._selection
+        gaps = [
+            {"kind": kind, "station": station, "time": self._seconds(start), "end": self._seconds(end), "cause": cause}
+            for kind, station, start, end, cause in gaps_ns(sessions, self._span.end_ns)
+        ]
+        missing = [
+            {
+                "station": stretch.station,
+                "time": self._seconds(stretch.start_time_ns),
+                "end": self._seconds(stretch.end_time_ns),
+                "isInOtherParts": stretch.is_in_other_parts,
+            }
+            for stretch in recording.missing
+        ]
         return {
             "files": [path.name for path in recording.paths],
             "fault": recording.fault,
@@ -192,20 +200,12 @@ class ReportData:
                 "entities": selection.entities and list(map(str, selection.entities)),
                 "sides": selection.sides and [label(ForceAffiliation, side) for side in selection.sides],
                 "isWindow": selection.start_ns is not None or selection.end_ns is not None,
-                "isSomeStations": len(selection.stations) < len(recording._files.stations),
+                "isSomeStations": len(selection.stations) < len(self._playback.files.stations),
             },
             "sessions": [session_facts(s) | {"start": self._seconds(s.start_time_ns)} for s in sessions[:note_limit]],
             "hasLosses": any(session.losses for session in sessions),
-            "gaps": [
-                {
-                    "kind": kind,
-                    "station": station,
-                    "time": self._seconds(start),
-                    "end": self._seconds(end),
-                    "cause": why,
-                }
-                for kind, station, start, end, why in _spaced(gaps, 5 * note_limit)
-            ],
+            "missing": missing,
+            "gaps": [gaps[number] for number in _spaced(len(gaps), 5 * note_limit).tolist()],
             "noteCount": len(notes),
             "notes": [
                 {"time": self._seconds(note.time_ns), "station": station, "kind": note.kind, "text": note.text}
@@ -214,43 +214,60 @@ class ReportData:
         }
 
 
-def _weapon_names(shots: list[Engagement]) -> dict[str | None, str]:
+def _weapon_names(shots: RowBatch) -> dict[str | None, str]:
     """DIS gives a weapon only as a code. Where its munitions have markings, such as "TOW 2", those say more."""
-    coded = (shot for shot in shots if shot.munition and re.fullmatch(r"(\d+\.){6}\d+", shot.weapon or ""))
-    stems = ((shot.weapon, re.sub(r" \d+$", "", shot.munition or "")) for shot in coded if shot.munition != shot.weapon)
-    found = Counter(stems).most_common()
-    return {code: stem for (code, stem), count in reversed(found) if count > 1}
+    found = Counter[tuple[str, str]]()
+    for (weapon, munition), count in Counter(shots.tuples("weapon", "munition")).items():
+        if munition and munition != weapon and re.fullmatch(r"(\d+\.){6}\d+", weapon or ""):
+            found[weapon, _short(re.sub(r" \d+$", "", munition))] += count
+    return {code: stem for (code, stem), count in reversed(found.most_common()) if count > 1}
 
 
-def _number(life: Life) -> int:
-    return life.number
+def _spaced(count: int, limit: int) -> NDArray[np.intp]:
+    """The places of at most `limit` of `count` items, evenly spaced."""
+    return np.arange(count) if count <= limit else np.arange(limit) * count // max(1, limit)
 
 
-def _importance(life: Life) -> tuple[bool, bool, int]:
-    return life.operator is None, life.kind in ("MUNITION", "EXPENDABLE"), life.first_time - life.last_time
+def _most_important(stays: RowBatch, limit: int) -> RowBatch:
+    """Those with an operator first, munitions last, and the longer before the shorter. They come in their own order."""
+    brevity = stays.integers("first_time") - stays.integers("last_time")
+    kept = np.lexsort((brevity, stays["kind"].is_any_of(*_SPENT_KINDS), stays["operator"].is_any_of(None)))[:limit]
+    return stays.take(kept[np.argsort(stays.integers("stay")[kept])])
 
 
-def _spaced(items: Sequence[_T], limit: int) -> Sequence[_T]:
-    return items if len(items) <= limit else [items[number * len(items) // limit] for number in range(limit)]
+def _most_telling(shots: RowBatch, limit: int) -> RowBatch:
+    """Friendly fire and kills first, and an even sample of the rest. They come in time order."""
+    ranks = np.where(shots.integers("friendly_fire"), 0, np.where(shots["outcome"].is_any_of("KILL"), 1, 2))
+    kept = np.zeros(0, np.intp)
+    for rows in (np.flatnonzero(ranks == rank) for rank in range(3)):
+        kept = np.concatenate([kept, rows[_spaced(len(rows), limit - len(kept))]])
+    return shots.take(np.sort(kept))
 
 
-def _most_telling(shots: list[Engagement], limit: int) -> list[Engagement]:
-    """Friendly fire and kills first, and an even sample of the rest."""
-    kept = list(_spaced([shot for shot in shots if shot.friendly_fire], limit))
-    others = [shot for shot in shots if not shot.friendly_fire]
-    kept += _spaced([shot for shot in others if shot.outcome is Outcome.KILL], limit - len(kept))
-    kept += _spaced([shot for shot in others if shot.outcome is not Outcome.KILL], limit - len(kept))
-    return sorted(kept, key=lambda shot: shot.time_ns)
+def _objects(**columns: Any) -> list[dict[str, Any]]:
+    """The columns' rows, without what is None."""
+    rows = zip(*columns.values(), strict=True)
+    return [{name: value for name, value in zip(columns, row, strict=True) if value is not None} for row in rows]
+
+
+def _short(text: str, limit: int = _TEXT_LIMIT) -> str:
+    """No text may be so long that it could fill the page."""
+    return f"{text[:limit]}…" if len(text) > limit else text
+
+
+def _with_short_texts(rows: RowBatch) -> RowBatch:
+    columns = {name: replace(series, words=list(map(_short, series.words))) for name, series in rows.columns.items()}
+    return replace(rows, columns=columns)
 
 
 def _clipped(value: Any, name: str = "") -> Any:
-    """Without what is None, and with no text so long that it could fill the page. What was not captured stays whole."""
+    """Facts without what is None, and with short texts. A fault and what was not captured get more room."""
     if isinstance(value, dict):
         return {key: _clipped(inner, key) for key, inner in value.items() if inner is not None}
     if isinstance(value, list | tuple):
         return [_clipped(inner, name) for inner in value]
     limit = 30 * _TEXT_LIMIT if name in ("notCaptured", "fault") else _TEXT_LIMIT
-    return f"{value[:limit]}…" if isinstance(value, str) and len(value) > limit else value
+    return _short(value, limit) if isinstance(value, str) else value
 
 
 def _packed_points(points: Points) -> bytes:

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from heat_engine.recording.columns import TIME_UNITS, Column, Heading, Rows
+from heat_engine.recording.series import TIME_UNITS, Heading, RowBatch, Series
 
 
 def schema(headings: Iterable[Heading]) -> pa.Schema:
     return pa.schema([_field(heading) for heading in headings])
 
 
-def record_batch(rows: Rows) -> pa.RecordBatch:
+def record_batch(rows: RowBatch) -> pa.RecordBatch:
     columns = rows.columns.values()
     return pa.record_batch([_array(column) for column in columns], schema(column.heading for column in columns))
 
@@ -41,7 +41,7 @@ def _type(heading: Heading) -> pa.DataType:
     return pa.from_numpy_dtype(np.dtype(heading.type))
 
 
-def _array(column: Column) -> pa.Array:
+def _array(column: Series) -> pa.Array:
     heading, values, kind = column.heading, column.values, _type(column.heading)
     if values is None:
         return pa.nulls(column.count, kind)
@@ -59,6 +59,6 @@ def _array(column: Column) -> pa.Array:
     return _over(column, np.packbits(values, bitorder="little") if heading.type == "bool" else values, kind)
 
 
-def _over(column: Column, values: Any, kind: pa.DataType) -> pa.Array:
+def _over(column: Series, values: Any, kind: pa.DataType) -> pa.Array:
     validity = None if column.known is None else pa.py_buffer(np.packbits(column.known, bitorder="little"))
     return pa.Array.from_buffers(kind, column.count, [validity, pa.py_buffer(values)])

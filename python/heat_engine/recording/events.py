@@ -1,13 +1,14 @@
-"""Occurrences: each TrackingEvent with its payload, and with the entities that it names looked up."""
+"""Occurrences: the rows of events, as objects."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
+from google.protobuf.message import DecodeError
+
 from heat_engine import schema
-from heat_engine.recording.names import label
-from heat_engine.storage import TIME_LIMIT_NS
+from heat_engine.recording.series import RowBatch
+from heat_engine.recording.state import shift_times
 
 # The payload's fields that name the other party, the most telling first.
 _OTHER_PARTY_FIELDS = (
@@ -22,14 +23,13 @@ _OTHER_PARTY_FIELDS = (
 
 @dataclass(frozen=True, slots=True)
 class Party:
-    """An entity as it was when something happened. Of one that was never published, only the id is known."""
+    """An entity as it was when something happened."""
 
     id: int
     name: str | None = None
+    """Its name or, if it has none or never reported, its source's key."""
     side: str | None = None
     """FRIENDLY, HOSTILE, NEUTRAL or another value of ForceAffiliation."""
-    _life: int | None = field(default=None, repr=False, compare=False)
-    _is_selected: bool = field(default=True, repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,47 +54,27 @@ class Occurrence:
         return next((self.parties[name] for name in _OTHER_PARTY_FIELDS if name in self.parties), None)
 
 
-def is_selected(occurrence: Occurrence) -> bool:
-    parties = [*occurrence.parties.values(), *filter(None, [occurrence.entity])]
-    return not parties or any(party._is_selected for party in parties)
+def parties_of(rows: RowBatch, role: str) -> list[Party | None]:
+    """Each row's party in a role, such as the shooter."""
+    found = rows.tuples(f"{role}_id", f"{role}_name", f"{role}_side")
+    return [None if party[0] is None else Party(*party) for party in found]
 
 
-def pairs(events: Sequence[schema.EntityEvent]) -> Iterator[Sequence[schema.EntityEvent]]:
-    """Each TrackingEvent, with the payload that follows it if that is its own. A payload alone is no occurrence."""
-    for number, event in enumerate(events):
-        if event.HasField("tracking_event"):
-            pair = events[number : number + 2]
-            tracking, data = event.tracking_event, pair[-1].entity_data_event
-            is_own = (data.entity_id, data.event_type) == (tracking.entity_id, tracking.event_type)
-            yield pair if is_own and pair[-1].HasField("entity_data_event") else pair[:1]
-
-
-def occurrence_of(
-    pair: Sequence[schema.EntityEvent], station: str, frame_ns: int, party: Callable[[int], Party]
-) -> Occurrence:
-    tracking, data = pair[0].tracking_event, pair[-1].entity_data_event
-    kind = data.WhichOneof("event_data")
-    payload: Any = getattr(data, kind) if kind else None
-    references = _reference_fields(payload.DESCRIPTOR) if kind else ()
-    time_ns = tracking.timestamp.unix_milliseconds * 1_000_000
-    return Occurrence(
-        time_ns if tracking.HasField("timestamp") and 0 <= time_ns < TIME_LIMIT_NS else frame_ns,
-        tracking.simulation_time_seconds if tracking.HasField("simulation_time_seconds") else None,
-        station,
-        label(schema.TrackingEventType, tracking.event_type),
-        party(tracking.entity_id) if tracking.entity_id else None,
-        payload,
-        {name: party(id_) for name in references if (id_ := getattr(payload, name))},
-    )
-
-
-def dis_event_key(payload: Any) -> tuple[int, int, int] | None:
-    """The id that ties a DIS shot to its detonation, if the payload has one."""
-    event = getattr(payload, "dis_event_id", None)
-    key = (event.site, event.application, event.event) if event else None
-    return key if key != (0, 0, 0) else None
-
-
-@cache
-def _reference_fields(payload: Any) -> list[str]:
-    return [field.name for field in payload.fields if field.name.endswith("_entity_id")]
+def occurrences_of(rows: RowBatch, note_damage: Callable[[str, int], None]) -> Iterator[Occurrence]:
+    """Of the table `occurrences`. One whose payload is malformed is passed over, and its station and time noted."""
+    heads = rows.tuples("time", "simulation_time", "station", "verb")
+    payloads = rows.tuples("payload_type", "payload", "clock_offset")
+    named = rows.tuples("party_roles", "party_ids", "party_names", "party_sides")
+    for head, entity, (kind, data, offset_ms), parties in zip(
+        heads, parties_of(rows, "entity"), payloads, named, strict=True
+    ):
+        time_ns, simulation_seconds, station, verb = head
+        try:
+            payload = getattr(schema, kind).FromString(data) if kind else None
+        except DecodeError:
+            note_damage(station, time_ns)
+            continue
+        if offset_ms and payload is not None:
+            shift_times(payload, offset_ms)
+        by_field = {f"{role}_entity_id": Party(*party) for role, *party in zip(*parties, strict=True)}
+        yield Occurrence(time_ns, simulation_seconds, station, verb, entity, payload, by_field)

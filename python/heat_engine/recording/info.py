@@ -7,16 +7,18 @@ from typing import Any
 
 from heat_engine import _native
 from heat_engine.recording.names import label
-from heat_engine.recording.playback import MALFORMED, Playback
-from heat_engine.recording.recording import Paths, Recording
-from heat_engine.recording.selection import Selection
+from heat_engine.recording.playback import Playback
+from heat_engine.recording.recording import Recording, playback_of
 from heat_engine.schema import TrackingEventType
-from heat_engine.storage import MissingStretch, Note, Session
+from heat_engine.storage import MissingStretch, Note, Paths, Session
 
 
 @dataclass
 class RecordingInfo:
-    """Where sessions differ, a text lists their values, `settings` are the first one's, and `sessions` has each."""
+    """What a recording holds, in totals.
+
+    Where its sessions differ, a text lists their values, `settings` are the first one's, and `sessions` has each.
+    """
 
     path: str
     size_bytes: int
@@ -44,13 +46,14 @@ class RecordingInfo:
     """Why some of it could not be read."""
     sessions: list[Session] = field(default_factory=list)
     missing: list[MissingStretch] = field(default_factory=list)
+    """Between which times a station lacks frames."""
 
 
 def read_info(*paths: Paths, stations: str | Iterable[str] | None = None) -> RecordingInfo:
     """Reads a whole recording and totals it."""
     recording = Recording(*paths).select(stations=stations)
     info = _from_sessions(recording)
-    _add_frames(info, recording)
+    _add_frames(info, playback_of(recording))
     info.fault, info.missing = recording.fault, recording.missing
     return info
 
@@ -74,7 +77,7 @@ def _from_sessions(recording: Recording) -> RecordingInfo:
 
     return RecordingInfo(
         path=listed(recording.paths) or "",
-        size_bytes=sum(file.size_bytes for file in recording._files.files),
+        size_bytes=sum(file.size_bytes for file in playback_of(recording).files.files),
         format_version=max(session.format_version for session in sessions),
         station=listed(session.station for session in sessions),
         source=listed(session.source for session in sessions),
@@ -89,32 +92,28 @@ def _from_sessions(recording: Recording) -> RecordingInfo:
     )
 
 
-def _add_frames(info: RecordingInfo, recording: Recording) -> None:
-    files, stations = recording._files, recording.stations
-    tallies = {station: _native.Tally() for station in stations}
-    verbs: Counter[str] = Counter()
-    # Only a playback can tell that two stations saw one shot, and with one station it would only cost time.
-    playback = Playback(files, Selection(tuple(stations)), with_events=True) if len(stations) > 1 else None
-    for frame in playback.frames() if playback else files.frames(stations, None, None):
+def _add_frames(info: RecordingInfo, playback: Playback) -> None:
+    totals = {station: _native.Totals() for station in playback.selection.stations}
+    for frame in playback.files.frames(playback.selection.stations, None, None):
         if frame.is_keyframe:
             info.keyframes += 1
             continue
         try:
-            tallies[frame.station].add(frame.data)
+            totals[frame.station].add(frame.data)
         except ValueError:
-            files.note_damage(frame, MALFORMED)
+            playback.note_malformed(frame.station, frame.time_ns)
             continue
         info.frames += 1
         info.duration_seconds = max(info.duration_seconds, (frame.time_ns - info.start_time_ns) / 1e9)
-        if playback:
-            verbs.update(event.verb for event in playback.take_events())
-    components: Counter[int] = Counter()
-    for tally in tallies.values():
-        info.entities += tally.entity_count
-        info.entity_updates += tally.entity_update_count
-        components.update(dict(enumerate(tally.component_counts)))
-        if not playback:
-            verbs.update({verb_name(verb): count for verb, count in tally.event_counts.items()})
-    names = {plan.native[0]: plan.message_name for plan in recording._tables.plans.values()}
+    components, verbs = Counter[int](), Counter[str]()
+    for entity_count, update_count, component_counts, event_counts in (each.counts() for each in totals.values()):
+        info.entities += entity_count
+        info.entity_updates += update_count
+        components.update(dict(enumerate(component_counts)))
+        verbs.update({verb_name(verb): count for verb, count in event_counts.items()})
+    if len(totals) > 1:
+        # Only a replay can tell that two stations saw one shot.
+        verbs = Counter(verb for _, rows in playback.rows(["occurrences"]) for verb in rows["verb"].to_list())
+    names = {plan.native.number: plan.message_name for plan in playback.tables.plans.values()}
     info.components = {names.get(n, f"component {n}"): count for n, count in sorted(components.items()) if count}
     info.events = dict(verbs)

@@ -1,12 +1,10 @@
-"""The short names that readers give to enum values, types and times."""
+"""The short names that readers give to enum values and times."""
 
 import re
 from datetime import UTC, datetime, timedelta
 from functools import cache
 
 from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
-
-from heat_engine.schema import DisEntityType
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -18,24 +16,14 @@ def short_label(enum_name: str, value_name: str) -> str:
 
 
 @cache
-def _labels(enum: EnumTypeWrapper) -> dict[int, str]:
+def labels(enum: EnumTypeWrapper) -> dict[int, str]:
+    """The short name of each value, by its number."""
     return {number: short_label(enum.DESCRIPTOR.name, name) for name, number in enum.items()}
 
 
 def label(enum: EnumTypeWrapper, number: int) -> str:
     """A value's short name, or its number if this release does not know it."""
-    return _labels(enum).get(number) or str(number)
-
-
-def stated_label(enum: EnumTypeWrapper, number: int) -> str | None:
-    """The same, but None for UNSPECIFIED."""
-    return label(enum, number) if number else None
-
-
-def dis_type_text(codes: DisEntityType) -> str | None:
-    """Such as 1.2.225.20.1.0.0."""
-    values = [getattr(codes, field.name) for field in codes.DESCRIPTOR.fields]
-    return ".".join(map(str, values)) if any(values) else None
+    return labels(enum).get(number) or str(number)
 
 
 def moment(time_ns: int) -> datetime:

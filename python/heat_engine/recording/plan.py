@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from typing import Any, TypeAlias, cast
+from functools import cache, lru_cache
+from typing import Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 from google.protobuf.descriptor_pb2 import DescriptorProto, FieldDescriptorProto, FileDescriptorSet
 from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
 
-from heat_engine.recording.columns import Column, Heading
 from heat_engine.recording.names import short_label
+from heat_engine.recording.series import CODED_TYPES, TIME_UNITS, Heading, Series
+from heat_engine.schema.reflection import descriptor_set
 from heat_engine.schema.v1 import options_pb2
 
 KEY_HEADINGS = (
@@ -21,8 +22,8 @@ KEY_HEADINGS = (
     Heading("entity_name", "label"),
 )
 
-NativeField: TypeAlias = tuple[int, bool, str, list["NativeField"]]
-NativeColumn: TypeAlias = tuple[NDArray[Any], NDArray[Any] | None]
+NativeSeries: TypeAlias = tuple[NDArray[Any], NDArray[Any] | None, list[Any]]
+"""The bits of the values, which rows have one, and the words that they stand for."""
 
 # Far above what the schema has. They keep damaged descriptors from sizing the decoder.
 _HIGHEST_FIELD_NUMBER = 1023
@@ -31,88 +32,86 @@ _FIELD_LIMIT = 20_000
 
 _TIMESTAMP = ".heat.v1.Timestamp"
 _TYPES = {
-    FieldDescriptorProto.TYPE_DOUBLE: ("fixed64", "float64"),
-    FieldDescriptorProto.TYPE_FLOAT: ("fixed32", "float32"),
-    FieldDescriptorProto.TYPE_INT64: ("varint64", "int64"),
-    FieldDescriptorProto.TYPE_UINT64: ("varint64", "uint64"),
-    FieldDescriptorProto.TYPE_INT32: ("varint32", "int32"),
-    FieldDescriptorProto.TYPE_UINT32: ("varint32", "uint32"),
-    FieldDescriptorProto.TYPE_FIXED64: ("fixed64", "uint64"),
-    FieldDescriptorProto.TYPE_FIXED32: ("fixed32", "uint32"),
-    FieldDescriptorProto.TYPE_SFIXED64: ("fixed64", "int64"),
-    FieldDescriptorProto.TYPE_SFIXED32: ("fixed32", "int32"),
-    FieldDescriptorProto.TYPE_SINT64: ("varint64", "int64"),
-    FieldDescriptorProto.TYPE_SINT32: ("varint32", "int32"),
-    FieldDescriptorProto.TYPE_BOOL: ("varint32", "bool"),
-    FieldDescriptorProto.TYPE_ENUM: ("varint32", "label"),
-    FieldDescriptorProto.TYPE_STRING: ("text", "text"),
-    FieldDescriptorProto.TYPE_BYTES: ("text", "bytes"),
+    FieldDescriptorProto.TYPE_DOUBLE: "float64",
+    FieldDescriptorProto.TYPE_FLOAT: "float32",
+    FieldDescriptorProto.TYPE_INT64: "int64",
+    FieldDescriptorProto.TYPE_UINT64: "uint64",
+    FieldDescriptorProto.TYPE_INT32: "int32",
+    FieldDescriptorProto.TYPE_UINT32: "uint32",
+    FieldDescriptorProto.TYPE_FIXED64: "uint64",
+    FieldDescriptorProto.TYPE_FIXED32: "uint32",
+    FieldDescriptorProto.TYPE_SFIXED64: "int64",
+    FieldDescriptorProto.TYPE_SFIXED32: "int32",
+    FieldDescriptorProto.TYPE_SINT64: "int64",
+    FieldDescriptorProto.TYPE_SINT32: "int32",
+    FieldDescriptorProto.TYPE_BOOL: "bool",
+    FieldDescriptorProto.TYPE_ENUM: "label",
+    FieldDescriptorProto.TYPE_STRING: "text",
+    FieldDescriptorProto.TYPE_BYTES: "bytes",
 }
 
 
-class Texts:
-    """The values of a batch's text and bytes fields."""
+class NativeField(NamedTuple):
+    """A field, as the replay is told of it."""
 
-    def __init__(self, stored: list[bytes]) -> None:
-        self.stored = stored
+    number: int
+    name: str
+    is_list: bool
+    type: int
+    fields: list[Any]
+    labels: dict[int, str]
 
-    @cached_property
-    def decoded(self) -> list[str]:
-        return [text.decode(errors="replace") for text in self.stored]
+
+_MILLISECONDS = NativeField(1, "unix_milliseconds", False, FieldDescriptorProto.TYPE_INT64, [], {})
 
 
 @dataclass(frozen=True)
-class _Leaf:
-    """Makes one column of the decoder's bits."""
+class Decoder:
+    """Makes one column's series of the replay's bits."""
 
     heading: Heading
     labels: dict[int, str] | None = None
+    """For an enum, the short names of its values."""
     is_zigzag: bool = False
-    inner: Sequence["_Leaf"] = ()
+    inner: Sequence["Decoder"] = ()
 
-    def column(self, decoded: Iterator[NativeColumn], count: int, texts: Texts) -> Column:
-        (bits, known), heading = next(decoded), self.heading
+    def series(self, decoded: Iterator[NativeSeries], count: int) -> Series:
+        (bits, known, words), heading = next(decoded), self.heading
         if heading.type == "list":
-            inner = [leaf.column(decoded, len(bits), texts) for leaf in self.inner]
+            inner = [decoder.series(decoded, len(bits)) for decoder in self.inner]
             starts = np.searchsorted(bits, np.arange(count + 1, dtype=np.uint32)).astype(np.int32)
-            return Column(heading, count, starts if len(bits) else None, inner=inner)
+            return Series(heading, count, starts if len(bits) else None, inner=inner)
         if not len(bits):
-            return Column(heading, count, None)
+            return Series(heading, count, None)
         if self.labels is not None:
-            return Column(heading, count, *self._coded(bits.view(np.int32), known, self.labels))
-        if heading.type in ("text", "bytes"):
-            return Column(heading, count, bits, known, texts.decoded if heading.type == "text" else texts.stored)
-        if heading.type == "bool":
-            return Column(heading, count, bits != 0, known)
-        if self.is_zigzag:
-            bits = (bits >> 1) ^ -(bits & 1)
-        return Column(heading, count, bits.view("int64" if heading.type == "time_ms" else heading.type), known)
+            bits, words = _coded(bits.view(np.int32), self.labels)
+        elif heading.type == "bool":
+            bits = bits != 0
+        elif heading.type not in CODED_TYPES:
+            bits = (bits >> 1) ^ -(bits & 1) if self.is_zigzag else bits
+            bits = bits.view("int64" if heading.type in TIME_UNITS else heading.type)
+        return Series(heading, count, bits, known, words)
 
-    @staticmethod
-    def _coded(
-        numbers: NDArray[np.int32], known: NDArray[np.bool_] | None, labels: dict[int, str]
-    ) -> tuple[NDArray[np.uint32], NDArray[np.bool_] | None, list[str]]:
-        is_uniform = numbers.min() == numbers.max()
-        present = np.unique(numbers[:1] if is_uniform else numbers)
-        codes = np.zeros(len(numbers), np.uint32) if is_uniform else np.searchsorted(present, numbers).astype(np.uint32)
-        return codes, known, [labels.get(number, str(number)) for number in present.tolist()]
+
+def list_decoder(name: str, unit: str | None, elements: Sequence[Decoder]) -> Decoder:
+    return Decoder(Heading(name, "list", unit, tuple(element.heading for element in elements)), inner=elements)
+
+
+def _coded(numbers: NDArray[np.int32], labels: dict[int, str]) -> tuple[NDArray[np.uint32], list[str]]:
+    is_uniform = numbers.min() == numbers.max()
+    present = np.unique(numbers[:1] if is_uniform else numbers)
+    codes = np.zeros(len(numbers), np.uint32) if is_uniform else np.searchsorted(present, numbers).astype(np.uint32)
+    return codes, [labels.get(number, str(number)) for number in present.tolist()]
 
 
 @dataclass(frozen=True)
 class TablePlan:
-    name: str
-    """The component's field in Component, such as world_position."""
+    """How one component is decoded."""
+
     message_name: str
     native: NativeField
-    leaves: list[_Leaf] = field(repr=False)
-
-    @property
-    def headings(self) -> list[Heading]:
-        return [*KEY_HEADINGS, *(leaf.heading for leaf in self.leaves)]
-
-    def columns(self, decoded: list[NativeColumn], count: int, texts: Texts) -> list[Column]:
-        remaining = iter(decoded)
-        return [leaf.column(remaining, count, texts) for leaf in self.leaves]
+    """Its field in Component, whose name is the table's, such as world_position."""
+    decoders: list[Decoder] = field(repr=False)
 
 
 @lru_cache(maxsize=4)
@@ -122,6 +121,13 @@ def plan_tables(descriptors: bytes) -> dict[str, TablePlan]:
         return _Planner(FileDescriptorSet.FromString(descriptors)).tables()
     except (DecodeError, KeyError, TypeError) as error:
         raise ValueError(str(error)) from None
+
+
+@cache
+def plan_data_event() -> NativeField:
+    """EntityDataEvent as this release declares it, since payloads are handed out as this release's classes."""
+    fields, _ = _Planner(FileDescriptorSet.FromString(descriptor_set())).message(".heat.v1.EntityDataEvent")
+    return NativeField(0, "", False, FieldDescriptorProto.TYPE_MESSAGE, fields, {})
 
 
 class _Planner:
@@ -134,7 +140,7 @@ class _Planner:
 
     def _declare(self, scope: str, messages: Sequence[DescriptorProto], enums: Sequence[Any]) -> None:
         for enum in enums:
-            self._enums[f"{scope}.{enum.name}"] = {v.number: short_label(enum.name, v.name) for v in enum.value}
+            self._enums[f"{scope}.{enum.name}"] = {value.number: _valid_name(value.name) for value in enum.value}
         for message in messages:
             self._messages[f"{scope}.{message.name}"] = message
             self._declare(f"{scope}.{message.name}", message.nested_type, message.enum_type)
@@ -142,11 +148,12 @@ class _Planner:
     def tables(self) -> dict[str, TablePlan]:
         tables = {}
         for member in self._fields(".heat.v1.Component"):
-            native, leaves = self._message(member.type_name, "", None, 0)
-            leaves = _named_apart(leaves, member.name)
-            message_name = member.type_name.rpartition(".")[2]
+            fields, decoders = self.message(member.type_name)
+            native = NativeField(
+                member.number, _valid_name(member.name), False, FieldDescriptorProto.TYPE_MESSAGE, fields, {}
+            )
             tables[member.name] = TablePlan(
-                member.name, message_name, (member.number, False, "message", native), leaves
+                member.type_name.rpartition(".")[2], native, _named_apart(decoders, member.name)
             )
         return tables
 
@@ -154,49 +161,60 @@ class _Planner:
         fields = sorted(self._messages[message_name].field, key=lambda described: described.number)
         self._field_count += len(fields)
         numbers = {described.number for described in fields if 0 < described.number <= _HIGHEST_FIELD_NUMBER}
-        # A table's name becomes a file's, so it must not be able to lead anywhere.
-        are_named = all(isinstance(f.name, str) and f.name.isascii() and f.name.isidentifier() for f in fields)
-        if len(numbers) != len(fields) or self._field_count > _FIELD_LIMIT or not are_named:
+        if len(numbers) != len(fields) or self._field_count > _FIELD_LIMIT:
             raise ValueError(f"{message_name} is not a valid message")
         return fields
 
-    def _message(self, name: str, prefix: str, unit: str | None, depth: int) -> tuple[list[NativeField], list[_Leaf]]:
-        """Nested messages are flattened: velocity.x becomes velocity_x."""
+    def message(
+        self, name: str, prefix: str = "", unit: str | None = None, depth: int = 0
+    ) -> tuple[list[NativeField], list[Decoder]]:
+        """A message's fields, and its columns. Nested messages are flattened: velocity.x becomes velocity_x."""
         if depth > _DEPTH_LIMIT:
             raise ValueError(f"{name} is nested too deeply")
-        natives, leaves = [], []
+        natives, decoders = [], []
         for described in self._fields(name):
             own_unit = str(described.options.Extensions[cast(Any, options_pb2.unit)]) or unit
             is_list = described.label == FieldDescriptorProto.LABEL_REPEATED
-            column_name = prefix + described.name
-            kind, inner, found = self._value(described, "" if is_list else column_name, own_unit, depth)
-            natives.append((described.number, is_list, kind, inner))
+            column_name = prefix + _valid_name(described.name)
+            inner, found = self._value(described, "" if is_list else column_name, own_unit, depth)
+            labels = self._enums.get(described.type_name, {})
+            natives.append(NativeField(described.number, described.name, is_list, described.type, inner, labels))
             if is_list and not found:
                 raise ValueError(f"{name} has a list of nothing")
-            headings = tuple(leaf.heading for leaf in found)
-            leaves += [_Leaf(Heading(column_name, "list", own_unit, headings), inner=found)] if is_list else found
-        return natives, leaves
+            decoders += [list_decoder(column_name, own_unit, found)] if is_list else found
+        return natives, decoders
 
     def _value(
         self, described: FieldDescriptorProto, name: str, unit: str | None, depth: int
-    ) -> tuple[str, list[NativeField], list[_Leaf]]:
-        if described.type_name == _TIMESTAMP:
-            return "message", [(1, False, "time", [])], [_Leaf(Heading(name, "time_ms"))]
+    ) -> tuple[list[NativeField], list[Decoder]]:
         if described.type == FieldDescriptorProto.TYPE_MESSAGE:
-            return "message", *self._message(described.type_name, name and f"{name}_", unit, depth + 1)
-        kind, type_name = _TYPES[described.type]
-        labels = self._enums[described.type_name] if type_name == "label" else None
+            if described.type_name == _TIMESTAMP:
+                return [_MILLISECONDS], [Decoder(Heading(name, "time_ms"))]
+            return self.message(described.type_name, name and f"{name}_", unit, depth + 1)
+        heading, enum_name = Heading(name, _TYPES[described.type], unit), described.type_name
+        if heading.type == "label":
+            short_name = enum_name.rpartition(".")[2]
+            return [], [
+                Decoder(heading, {n: short_label(short_name, text) for n, text in self._enums[enum_name].items()})
+            ]
         is_zigzag = described.type in (FieldDescriptorProto.TYPE_SINT32, FieldDescriptorProto.TYPE_SINT64)
-        return kind, [], [_Leaf(Heading(name, type_name, unit), labels, is_zigzag)]
+        return [], [Decoder(heading, is_zigzag=is_zigzag)]
 
 
-def _named_apart(leaves: list[_Leaf], table_name: str) -> list[_Leaf]:
+def _valid_name(name: object) -> str:
+    """A table's name becomes a file's, so no name may be able to lead anywhere."""
+    if not (isinstance(name, str) and name.isascii() and name.isidentifier()):
+        raise ValueError("a name in it is not valid")
+    return name
+
+
+def _named_apart(decoders: list[Decoder], table_name: str) -> list[Decoder]:
     """A field whose name is taken, such as `time`, gets the table's name before it."""
     taken, named = {heading.name for heading in KEY_HEADINGS}, []
-    for leaf in leaves:
-        name = leaf.heading.name
+    for decoder in decoders:
+        name = decoder.heading.name
         while name in taken:
             name = f"{table_name}_{name}"
         taken.add(name)
-        named.append(replace(leaf, heading=replace(leaf.heading, name=name)))
+        named.append(replace(decoder, heading=replace(decoder.heading, name=name)))
     return named

@@ -9,23 +9,21 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from google.protobuf.message import DecodeError
-
 from heat_engine.errors import UsageError
-from heat_engine.recording.engagements import Engagement
-from heat_engine.recording.events import Occurrence
+from heat_engine.recording.engagements import Engagement, engagements_of
+from heat_engine.recording.events import Occurrence, occurrences_of
 from heat_engine.recording.extras import require_arrow
-from heat_engine.recording.playback import MALFORMED, Playback, warn_if_narrowed
+from heat_engine.recording.playback import Playback
 from heat_engine.recording.selection import Selection, Time, resolve_sides, resolve_stations, resolve_time_ns
-from heat_engine.recording.state import EntityKey, shift_times
+from heat_engine.recording.state import EntityKey
 from heat_engine.recording.tables import TableName, Tables
 from heat_engine.schema import Entity, SimulationFrame
-from heat_engine.storage import FileSet, MissingStretch, Session
+from heat_engine.storage import FileSet, MissingStretch, Paths, Session
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-Paths = str | PathLike[str] | Iterable[str | PathLike[str]]
+_OCCURRENCE_BATCH_BYTES = 1 << 20
 
 
 class Recording:
@@ -37,8 +35,7 @@ class Recording:
     def __init__(self, *paths: Paths) -> None:
         listed = ([path] if isinstance(path, str | PathLike) else path for path in paths)
         self._files = FileSet(path for some in listed for path in some)
-        self._tables = Tables(self._files)
-        self._selection = Selection(tuple(self._files.stations))
+        self._playback = Playback(self._files, Tables(self._files), Selection(tuple(self._files.stations)))
 
     @property
     def paths(self) -> list[Path]:
@@ -47,12 +44,12 @@ class Recording:
 
     @property
     def stations(self) -> list[str]:
-        return list(self._selection.stations)
+        return list(self._playback.selection.stations)
 
     @property
     def sessions(self) -> list[Session]:
         """The capture sessions of its stations, with their settings, notes and losses."""
-        unselected = set(self._files.stations) - set(self._selection.stations)
+        unselected = set(self._files.stations) - set(self.stations)
         return [session for session in self._files.sessions if session.station not in unselected]
 
     @property
@@ -73,7 +70,7 @@ class Recording:
     @property
     def missing(self) -> list[MissingStretch]:
         """Between which times each of its stations lacks frames. Like `fault`, it may grow as chunks are read."""
-        unselected = set(self._files.stations) - set(self._selection.stations)
+        unselected = set(self._files.stations) - set(self.stations)
         return [stretch for stretch in self._files.missing if stretch.station not in unselected]
 
     def select(
@@ -90,7 +87,7 @@ class Recording:
         Times are seconds from the start or aware datetimes, and both are included. An entity is a name in any case,
         the source's key or an id. A side is friendly (blue), hostile (red), neutral or another ForceAffiliation.
         """
-        selection = self._selection
+        selection = self._playback.selection
         if start is not None:
             selection = replace(selection, start_ns=resolve_time_ns(start, self.start_time_ns))
         if end is not None:
@@ -106,7 +103,7 @@ class Recording:
             wanted = [stations] if isinstance(stations, str) else stations
             selection = replace(selection, stations=resolve_stations(wanted, self._files.stations))
         view = copy(self)
-        view._selection = selection
+        view._playback = replace(self._playback, selection=selection)
         return view
 
     def frames(self) -> Iterator[SimulationFrame]:
@@ -119,41 +116,16 @@ class Recording:
 
     def station_frames(self, *, keyframes: bool = False) -> Iterator[tuple[str, SimulationFrame]]:
         """The same, each with its station, which a frame itself does not name."""
-        files, selection = self._files, self._selection
-        playback = None if selection.has_every_entity else Playback(files, selection)
-        stream = (
-            playback.frames() if playback else files.frames(selection.stations, selection.start_ns, selection.end_ns)
-        )
-        is_empty = not keyframes
-        for stored in stream:
-            if stored.is_keyframe != keyframes or stored.time_ns < (selection.start_ns or 0):
-                continue
-            try:
-                frame = SimulationFrame.FromString(stored.data)
-            except DecodeError:
-                files.note_damage(stored, MALFORMED)
-                continue
-            if playback:
-                playback.narrow(frame, stored)
-                if not (keyframes or frame.entities or frame.events or frame.removed_entity_ids):
-                    continue
-            if stored.clock_offset_ns:
-                shift_times(frame, stored.clock_offset_ns // 1_000_000)
-            is_empty = False
-            yield stored.station, frame
-        if is_empty:
-            warn_if_narrowed(selection)
+        return self._playback.frames(keyframes=keyframes)
 
     def events(self) -> Iterator[Occurrence]:
         """One for each TrackingEvent. A shot, detonation or hit that several stations saw comes once."""
-        playback = Playback(self._files, self._selection, with_events=True)
-        for _ in playback.frames():
-            yield from playback.take_events()
+        for _, rows in self._playback.rows(["occurrences"], _OCCURRENCE_BATCH_BYTES):
+            yield from occurrences_of(rows, self._playback.note_malformed)
 
     def engagements(self) -> list[Engagement]:
         """Each shot with its detonation and hits, in time order."""
-        batches = Playback(self._files, self._selection, with_engagements=True).batches()
-        return [engagement for batch in batches for engagement in batch.engagements]
+        return [shot for _, rows in self._playback.rows(["engagements"]) for shot in engagements_of(rows)]
 
     def state_at(self, time: Time, *, dead_reckoning: bool = False) -> dict[EntityKey, Entity]:
         """Every entity with all its components, after the frames up to `time`. It reads from the last keyframe on.
@@ -161,11 +133,7 @@ class Recording:
         With `dead_reckoning`, DIS positions and attitudes are carried on from their reports to `time`, or to the
         end of their station's session if that comes first.
         """
-        time_ns = resolve_time_ns(time, self.start_time_ns)
-        playback = Playback(self._files, replace(self._selection, start_ns=time_ns + 1, end_ns=time_ns))
-        for _ in playback.frames():
-            pass
-        return playback.world(time_ns if dead_reckoning else None)
+        return self._playback.state_at(resolve_time_ns(time, self.start_time_ns), dead_reckoning=dead_reckoning)
 
     def table(self, name: TableName) -> pa.Table:
         """A component's table, or "entities", "events" or "engagements". It needs the `parquet` extra."""
@@ -178,11 +146,13 @@ class Recording:
 
         from heat_engine.recording import arrow
 
-        wanted = [self._tables.name_of(name) for name in names]
+        wanted = [self._playback.tables.name_of(name) for name in names]
         batches: dict[str, list[pa.RecordBatch]] = {name: [] for name in wanted}
-        for name, rows in self._tables.read(self._selection, batches.keys()):
+        for name, rows in self._playback.table_rows(batches.keys()):
             batches[name].append(arrow.record_batch(rows))
-        return [pa.Table.from_batches(batches[name], arrow.schema(self._tables.headings[name])) for name in wanted]
+        return [
+            pa.Table.from_batches(batches[name], arrow.schema(self._playback.tables.headings[name])) for name in wanted
+        ]
 
     def batches(self, name: TableName) -> pa.RecordBatchReader:
         """A table as a stream, in bounded memory however long the recording is."""
@@ -191,11 +161,16 @@ class Recording:
 
         from heat_engine.recording import arrow
 
-        name = self._tables.name_of(name)
-        batches = (arrow.record_batch(rows) for _, rows in self._tables.read(self._selection, [name]))
-        return pa.RecordBatchReader.from_batches(arrow.schema(self._tables.headings[name]), batches)
+        name = self._playback.tables.name_of(name)
+        batches = (arrow.record_batch(rows) for _, rows in self._playback.table_rows([name]))
+        return pa.RecordBatchReader.from_batches(arrow.schema(self._playback.tables.headings[name]), batches)
 
 
 def open(*paths: Paths) -> Recording:
     """Opens a recording: a file, or several files and folders as one."""
     return Recording(*paths)
+
+
+def playback_of(recording: Recording) -> Playback:
+    """A recording's batches of columns, for the package's own exports and reports."""
+    return recording._playback

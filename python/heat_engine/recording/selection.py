@@ -7,20 +7,20 @@ from math import isfinite
 
 from heat_engine.engine import entity_id
 from heat_engine.errors import UsageError
-from heat_engine.recording.names import EPOCH, label
+from heat_engine.recording.names import EPOCH, labels
 from heat_engine.schema import ForceAffiliation
 from heat_engine.storage import TIME_LIMIT_NS
 
 Time = float | datetime
 """Seconds from the recording's start, or a moment with its time zone."""
 
-_SIDES = {label(ForceAffiliation, number).lower(): number for number in ForceAffiliation.values()}
+_SIDES = {name.lower(): number for number, name in labels(ForceAffiliation).items()}
 _SIDES |= {"blue": _SIDES["friendly"], "red": _SIDES["hostile"]}
 
 
 @dataclass(frozen=True)
 class Selection:
-    """None means all. Both times are included."""
+    """The stations, times, entities and sides that are wanted. None means all, and both times are included."""
 
     stations: tuple[str, ...]
     start_ns: int | None = None
@@ -33,7 +33,7 @@ class Selection:
         return self.entities is None and self.sides is None
 
     def ids_and_names(self) -> tuple[list[int], list[str]] | None:
-        """Text may be a name in any case, a source's key or an id in decimal."""
+        """The ids and lower-case names that `entities` may mean. Text is a name, a source's key or a decimal id."""
         if self.entities is None:
             return None
         texts = [entity for entity in self.entities if isinstance(entity, str)]

@@ -1,78 +1,96 @@
-//! Replaying frames. What is wrong with a frame raises ValueError.
+//! Replaying frames, and writing columns as text. What is wrong with a frame raises ValueError.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use heat_replay::{Column, Field, Frame, Kind, Life, Malformed, Rows, Selection, Values};
-use numpy::IntoPyArray;
+use heat_replay::{ComponentRows, Field, Frame, Malformed, Place, Pose, Request, Selection, Series, Values, Words};
+use heat_text::{Cells, Piece};
+use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyBytes, PyList, PyString};
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(format_lines, module)?)?;
     module.add_class::<Replay>()?;
-    module.add_class::<Tally>()
+    module.add_class::<Totals>()
 }
 
 fn frame_error(error: Malformed) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
-/// `(number, is_list, kind, fields)`.
+/// `(number, name, is_list, type, fields, labels)`.
 #[derive(FromPyObject)]
-struct FieldPlan(u16, bool, String, Vec<FieldPlan>);
+struct FieldPlan(u16, String, bool, i32, Vec<FieldPlan>, HashMap<i32, String>);
 
-fn fields(plans: Vec<FieldPlan>) -> PyResult<Vec<Field>> {
-    let field = |FieldPlan(number, is_list, kind, inner)| {
-        let kind = match kind.as_str() {
-            "fixed32" => Kind::Fixed32,
-            "fixed64" => Kind::Fixed64,
-            "varint32" => Kind::Varint32,
-            "varint64" => Kind::Varint64,
-            "time" => Kind::Time,
-            "text" => Kind::Text,
-            "message" => Kind::Message(fields(inner)?),
-            _ => return Err(PyValueError::new_err(format!("there is no kind '{kind}'"))),
+fn field(FieldPlan(number, name, is_list, kind, fields, labels): FieldPlan) -> PyResult<Field> {
+    let kind = kind.try_into().map_err(|_| PyValueError::new_err(format!("there is no type {kind}")))?;
+    let fields = fields.into_iter().map(field).collect::<PyResult<_>>()?;
+    Ok(Field { number, name, is_list, kind, fields, labels: labels.into_iter().collect() })
+}
+
+fn texts<'py>(py: Python<'py>, texts: Vec<Box<[u8]>>) -> Vec<Bound<'py, PyAny>> {
+    texts.into_iter().map(|text| PyString::new(py, &String::from_utf8_lossy(&text)).into_any()).collect()
+}
+
+/// Gives `(values, known, words)` of each. The arrays take over the decoder's memory.
+fn series(py: Python<'_>, series: Vec<Series>) -> Vec<impl IntoPyObject<'_>> {
+    let convert = |Series { values, known, words }| {
+        let values = match values {
+            Values::Narrow(values) => values.into_pyarray(py).into_any(),
+            Values::Wide(values) => values.into_pyarray(py).into_any(),
         };
-        Ok(Field { number, is_list, kind })
+        let words = match words {
+            Words::None => Vec::new(),
+            Words::Text(words) => texts(py, words),
+            Words::Bytes(words) => words.iter().map(|word| PyBytes::new(py, word).into_any()).collect(),
+        };
+        (values, known.map(|known| known.into_pyarray(py)), words)
     };
-    plans.into_iter().map(field).collect()
+    series.into_iter().map(convert).collect()
 }
 
 #[pyclass(module = "heat_engine._native")]
 pub struct Replay(heat_replay::Replay);
 
+/// `(start_ns, (ids, names), sides)`.
+#[derive(FromPyObject)]
+struct SelectionPlan(i64, Option<(Vec<u64>, Vec<String>)>, Option<Vec<u32>>);
+
 #[pymethods]
 impl Replay {
     #[new]
     fn new(
-        station_count: usize,
+        stations: Vec<(String, bool)>,
+        selection: SelectionPlan,
         components: Vec<FieldPlan>,
-        entities: Option<(Vec<u64>, Vec<String>)>,
-        sides: Option<Vec<u64>>,
+        summaries: Vec<String>,
+        data_event: FieldPlan,
+        opens_with_all: bool,
     ) -> PyResult<Self> {
+        let SelectionPlan(start_ns, entities, sides) = selection;
         let entities = entities.map(|(ids, names)| (ids.into_iter().collect(), names.into_iter().collect()));
-        Ok(Self(heat_replay::Replay::new(station_count, &fields(components)?, Selection { entities, sides })))
+        let (selection, data_event) = (Selection { start_ns, entities, sides }, field(data_event)?);
+        let components = components.into_iter().map(field).collect::<PyResult<_>>()?;
+        let request = Request { stations, selection, components, summaries, data_event, opens_with_all };
+        Ok(Self(heat_replay::Replay::new(request)))
     }
 
-    fn apply(
-        &mut self,
-        py: Python,
-        station: u32,
-        is_keyframe: bool,
-        time_ns: i64,
-        clock_offset_ms: i64,
-        bytes: &[u8],
-    ) -> PyResult<Vec<u8>> {
-        py.detach(|| self.0.apply(Frame { station, is_keyframe, time_ns, clock_offset_ms, bytes })).map_err(frame_error)
+    /// `mark` is `(is_keyframe, sequence, time_ns, clock_offset_ms)`.
+    fn apply(&mut self, py: Python, station: u32, mark: (bool, u32, i64, i64), bytes: &[u8]) -> PyResult<()> {
+        let (is_keyframe, sequence, time_ns, clock_offset_ms) = mark;
+        let frame = Frame { station, is_keyframe, sequence, time_ns, clock_offset_ms, bytes };
+        py.detach(|| self.0.apply(frame)).map_err(frame_error)
     }
 
-    fn begin(&mut self, time_ns: i64, with_all: bool) -> PyResult<()> {
-        self.0.begin(time_ns, with_all).map_err(frame_error)
+    fn begin(&mut self) -> PyResult<()> {
+        self.0.begin().map_err(frame_error)
     }
 
-    fn end(&mut self) {
-        self.0.end();
+    fn end(&mut self) -> bool {
+        self.0.end()
     }
 
     #[getter]
@@ -80,81 +98,101 @@ impl Replay {
         self.0.batch_bytes()
     }
 
-    /// Gives `(tables, names, texts, lives, kills)`. The arrays take over the decoder's memory.
+    /// Gives `(components, names, summaries)`.
     fn take_batch<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let batch = self.0.take_batch();
-        let column = |Column { values, known }| {
-            let values = match values {
-                Values::Narrow(values) => values.into_pyarray(py).into_any(),
-                Values::Wide(values) => values.into_pyarray(py).into_any(),
-            };
-            (values, known.map(|known| known.into_pyarray(py)))
+        let batch = py.detach(|| self.0.take_batch());
+        let component = |ComponentRows { component, times_ns, stations, ids, names, stays, series: fields }| {
+            let (times_ns, ids, stays) = (times_ns.into_pyarray(py), ids.into_pyarray(py), stays.into_pyarray(py));
+            (component, (times_ns, stations.into_pyarray(py), ids, names.into_pyarray(py), stays), series(py, fields))
         };
-        let table = |Rows { component, times_ns, ids, names, stations, lives, columns }| {
-            let (times_ns, ids, lives) = (times_ns.into_pyarray(py), ids.into_pyarray(py), lives.into_pyarray(py));
-            let columns: Vec<_> = columns.into_iter().map(column).collect();
-            (component, times_ns, stations.into_pyarray(py), ids, names.into_pyarray(py), lives, columns)
+        let summary = |(name, row_count, columns): (_, _, Vec<_>)| {
+            let columns: HashMap<String, _> = columns.into_iter().map(|(name, own)| (name, series(py, own))).collect();
+            (name, row_count, columns)
         };
-        let life = |l: Life| (l.number, l.station, l.first_ns, l.last_ns, l.left_ns, l.update_count, l.state);
-        let tables: Vec<_> = batch.tables.into_iter().map(table).collect();
-        let names: Vec<_> = batch.names.iter().map(|name| String::from_utf8_lossy(name)).collect();
-        let texts: Vec<_> = batch.texts.iter().map(|text| PyBytes::new(py, text)).collect();
-        let lives: Vec<_> = batch.lives.into_iter().map(life).collect();
-        (tables, names, texts, lives, batch.kills).into_bound_py_any(py)
+        let components: Vec<_> = batch.components.into_iter().map(component).collect();
+        let summaries: Vec<_> = batch.summaries.into_iter().map(summary).collect();
+        (components, texts(py, batch.names), summaries).into_bound_py_any(py)
     }
 
-    /// Gives `(name, side, life)`.
-    fn party(&self, station: u32, id: u64) -> Option<(String, u64, u64)> {
-        let entity = self.0.entity(station, id)?;
-        Some((String::from_utf8_lossy(&entity.name).into_owned(), entity.side, entity.life))
+    fn narrow(&self, station: u32, frame: &[u8]) -> PyResult<Vec<u8>> {
+        self.0.narrow(station, frame).map_err(frame_error)
     }
 
-    fn wants(&self, station: u32, id: u64) -> bool {
-        self.0.wants(station, id)
-    }
-
-    fn state(&self, station: u32, id: u64) -> Option<Vec<u8>> {
-        self.0.entity(station, id).map(|entity| self.0.serialize(entity))
-    }
-
-    /// Gives `(last_ns, state)` for each selected entity.
-    fn states(&self, station: u32) -> Vec<(i64, Vec<u8>)> {
-        let selected = self.0.entities(station).iter().filter(|entity| entity.is_selected);
-        selected.map(|entity| (entity.last_ns, self.0.serialize(entity))).collect()
+    /// Gives `(state, (latitude, longitude, altitude, angles))` of each.
+    fn states<'py>(&self, py: Python<'py>, station: u32, to_ns: Option<i64>) -> PyResult<Bound<'py, PyAny>> {
+        let pose =
+            |Pose { place: Place { latitude, longitude, altitude }, angles }| (latitude, longitude, altitude, angles);
+        let states = self.0.states(station, to_ns).into_iter().map(|(state, moved)| (state, moved.map(pose)));
+        states.collect::<Vec<_>>().into_bound_py_any(py)
     }
 }
 
 #[pyclass(module = "heat_engine._native")]
-pub struct Tally(heat_core::Tally);
+pub struct Totals(heat_replay::Totals);
 
 #[pymethods]
-impl Tally {
+impl Totals {
     #[new]
     fn new() -> Self {
-        Self(heat_core::Tally::default())
+        Self(heat_replay::Totals::default())
     }
 
     fn add(&mut self, frame: &[u8]) -> PyResult<()> {
-        self.0.add(frame).map_err(|error| PyValueError::new_err(error.to_string()))
+        self.0.add(frame).map_err(frame_error)
     }
 
-    #[getter]
-    fn entity_count(&self) -> usize {
-        self.0.entity_ids.len()
+    /// Gives `(entities, entity updates, components by field number, events by verb)`.
+    fn counts(&self) -> (usize, u64, Vec<u64>, BTreeMap<i32, u64>) {
+        let heat_replay::Totals { entity_ids, entity_update_count, component_counts, event_counts } = &self.0;
+        (entity_ids.len(), *entity_update_count, component_counts.clone(), event_counts.clone())
     }
+}
 
-    #[getter]
-    fn entity_update_count(&self) -> u64 {
-        self.0.entity_update_count
-    }
+/// An array, and what else it takes to write its values. Their types tell which kind of [`Cells`] is meant.
+#[derive(FromPyObject)]
+enum CellsPlan<'py> {
+    Words(PyReadonlyArray1<'py, u32>, Vec<PyBackedStr>),
+    Rounded(PyReadonlyArray1<'py, f64>, usize),
+    Double(PyReadonlyArray1<'py, f64>, [PyBackedStr; 3]),
+    Float(PyReadonlyArray1<'py, f32>, [PyBackedStr; 3]),
+    /// With the base.
+    Unsigned(PyReadonlyArray1<'py, u64>, u8),
+    Signed(PyReadonlyArray1<'py, i64>),
+}
 
-    #[getter]
-    fn component_counts(&self) -> Vec<u64> {
-        self.0.component_counts.clone()
-    }
+#[derive(FromPyObject)]
+enum PiecePlan<'py> {
+    Text(PyBackedStr),
+    /// With its label, and which rows are known.
+    Column(PyBackedStr, CellsPlan<'py>, Option<PyReadonlyArray1<'py, bool>>),
+}
 
-    #[getter]
-    fn event_counts(&self) -> BTreeMap<i32, u64> {
-        self.0.event_counts.clone()
+impl PiecePlan<'_> {
+    fn piece(&self) -> PyResult<Piece<'_>> {
+        let (label, cells, known) = match self {
+            Self::Text(text) => return Ok(Piece::Text(text)),
+            Self::Column(label, cells, known) => (label, cells, known),
+        };
+        let cells = match cells {
+            CellsPlan::Words(codes, words) => Cells::Words(codes.as_slice()?, words.iter().map(|w| &**w).collect()),
+            CellsPlan::Rounded(values, digits) => Cells::Rounded(values.as_slice()?, *digits),
+            CellsPlan::Double(values, names) => Cells::Double(values.as_slice()?, names.each_ref().map(|n| &**n)),
+            CellsPlan::Float(values, names) => Cells::Float(values.as_slice()?, names.each_ref().map(|n| &**n)),
+            CellsPlan::Unsigned(values, 16) => Cells::Hexadecimal(values.as_slice()?),
+            CellsPlan::Unsigned(values, _) => Cells::Unsigned(values.as_slice()?),
+            CellsPlan::Signed(values) => Cells::Signed(values.as_slice()?),
+        };
+        Ok(Piece::Column { label, cells, known: known.as_ref().map(|known| known.as_slice()).transpose()? })
     }
+}
+
+#[pyfunction]
+fn format_lines<'py>(py: Python<'py>, row_count: usize, pieces: Vec<PiecePlan>) -> PyResult<Bound<'py, PyList>> {
+    let (pieces, mut line) = (pieces.iter().map(PiecePlan::piece).collect::<PyResult<Vec<_>>>()?, String::new());
+    let lines = (0..row_count).map(|row| {
+        line.clear();
+        heat_text::put_line(&pieces, row, &mut line);
+        PyString::new(py, &line)
+    });
+    PyList::new(py, lines)
 }

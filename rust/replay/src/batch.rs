@@ -1,102 +1,110 @@
-//! Gathers rows and ended lives until the caller takes them.
+//! Gathers rows until the caller takes them.
 
-use std::mem::take;
-
-use crate::columns::{Column, Field, Node, Shared, Texts, take_keeping_room};
-use crate::entity::Entity;
-use crate::run::Run;
 use heat_wire::Malformed;
 
-/// What a row takes beside its component: time, id, name, station and life.
+use crate::entity::{Entity, Gated};
+use crate::records::Records;
+use crate::run::Run;
+use crate::schema::Field;
+use crate::series::{Node, Series, Shared, Texts, take_keeping_room};
+
+/// What a row takes beside its component: time, id, name, station and stay.
 const ROW_KEY_BYTES: usize = 32;
 
 /// One component's rows.
 #[derive(Debug, Default)]
 #[allow(missing_docs)]
-pub struct Rows {
+pub struct ComponentRows {
     /// The component's field number.
     pub component: u16,
     pub times_ns: Vec<i64>,
+    pub stations: Vec<u32>,
     pub ids: Vec<u64>,
     /// Numbers into [`Batch::names`].
     pub names: Vec<u32>,
-    pub stations: Vec<u32>,
-    /// See [`Life::number`].
-    pub lives: Vec<u64>,
-    pub columns: Vec<Column>,
+    /// A stay lasts from an entity's arrival to its removal. They count from 1 across all stations.
+    pub stays: Vec<u64>,
+    /// One for each field, depth first.
+    pub series: Vec<Series>,
 }
 
-/// An entity from its arrival to its removal.
-#[derive(Debug)]
-#[allow(missing_docs)]
-pub struct Life {
-    /// Counts from 1 across all stations. An entity that returns has another.
-    pub number: u64,
-    pub station: u32,
-    pub first_ns: i64,
-    /// When it was last published.
-    pub last_ns: i64,
-    /// None if it was still there at the end.
-    pub left_ns: Option<i64>,
-    pub update_count: u64,
-    /// Its last state, as a serialized Entity.
-    pub state: Vec<u8>,
-}
-
-/// What has been decoded since the last batch.
+/// The rows that have come since the last batch. Tables that have none are left out.
 #[derive(Debug)]
 pub struct Batch {
-    /// The components that have rows.
-    pub tables: Vec<Rows>,
-    /// The entities' names that the rows refer to.
+    /// The tables of components.
+    pub components: Vec<ComponentRows>,
+    /// The entities' names that those refer to.
     pub names: Vec<Box<[u8]>>,
-    /// The values of their text fields.
-    pub texts: Vec<Box<[u8]>>,
-    /// The lives that have ended.
-    pub lives: Vec<Life>,
-    /// The life and time of each entity that turned killed, selected or not.
-    pub kills: Vec<(u64, i64)>,
+    /// Each other table's name, its number of rows, and its columns by name.
+    #[allow(clippy::type_complexity)]
+    pub summaries: Vec<(String, usize, Vec<(String, Vec<Series>)>)>,
+}
+
+/// Where a publication came from.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub station: u32,
+    pub time_ns: i64,
 }
 
 pub struct Gatherer {
     /// By the component's field number.
-    tables: Vec<Option<(Rows, Node, Run)>>,
-    lives: Vec<Life>,
+    components: Vec<Option<(ComponentRows, Node, Run)>>,
+    summaries: Vec<(String, Records)>,
     names: Texts,
-    pub kills: Vec<(u64, i64)>,
     shared: Shared,
     /// Counts batches from 1, so that an entity can tell whether the number of its name still holds.
     batch_number: u64,
 }
 
 impl Gatherer {
-    pub fn new(components: &[Field]) -> Self {
-        let mut tables = Vec::new();
-        for &Field { number, ref kind, .. } in components {
-            tables.resize_with(tables.len().max(usize::from(number) + 1), || None);
-            let rows = Rows { component: number, ..Rows::default() };
-            tables[usize::from(number)] = Some((rows, Node::new(kind), Run::default()));
+    pub fn new(fields: &[Field], summaries: Vec<String>) -> Self {
+        let mut components = Vec::new();
+        for field in fields {
+            components.resize_with(components.len().max(usize::from(field.number) + 1), || None);
+            let rows = ComponentRows { component: field.number, ..ComponentRows::default() };
+            components[usize::from(field.number)] = Some((rows, Node::new(field), Run::default()));
         }
-        let (lives, names, kills, shared) = Default::default();
-        Self { tables, lives, names, kills, shared, batch_number: 1 }
+        let summaries = summaries.into_iter().map(|name| (name, Records::default())).collect();
+        Self { components, summaries, names: Texts::default(), shared: Shared::default(), batch_number: 1 }
+    }
+
+    /// A table that is no component's, if it was asked for.
+    pub fn summary(&mut self, name: &str) -> Option<&mut Records> {
+        self.summaries.iter_mut().find(|(asked, _)| asked == name).map(|(_, records)| records)
     }
 
     /// Does nothing for a component that was not asked for. Empty `bytes` give a row with no values.
     #[inline]
-    pub fn add_row(&mut self, entity: &mut Entity, time_ns: i64, number: u64, bytes: &[u8]) -> Result<(), Malformed> {
-        let Some(Some((rows, node, run))) = self.tables.get_mut(number as usize) else { return Ok(()) };
+    pub fn add_row(&mut self, entity: &mut Entity, origin: Origin, number: u64, bytes: &[u8]) -> Result<(), Malformed> {
+        let Some(Some((rows, node, run))) = self.components.get_mut(number as usize) else { return Ok(()) };
         let shared = &mut self.shared;
         if entity.name_batch != self.batch_number {
             entity.name_batch = self.batch_number;
-            entity.name_number = self.names.number(&entity.name, &mut shared.size_bytes);
+            entity.name_number = self.names.number(entity.shown_name.as_bytes(), &mut shared.size_bytes);
         }
-        rows.times_ns.push(time_ns);
+        rows.times_ns.push(origin.time_ns);
+        rows.stations.push(origin.station);
         rows.ids.push(entity.id);
         rows.names.push(entity.name_number);
-        rows.stations.push(entity.station);
-        rows.lives.push(entity.life);
+        rows.stays.push(entity.stay);
         shared.size_bytes += ROW_KEY_BYTES + bytes.len();
         run.add(node, rows.ids.len() - 1, bytes, shared)
+    }
+
+    /// Adds a row for each gated component that is in force, or `with_all` for every component.
+    pub fn add_state(
+        &mut self,
+        entity: &mut Entity,
+        origin: Origin,
+        gated: &Gated,
+        with_all: bool,
+    ) -> Result<(), Malformed> {
+        let is_asked = |number: u64| matches!(self.components.get(number as usize), Some(Some(_)));
+        let mut components = entity.components(gated);
+        components.retain(|&(number, _)| is_asked(number) && (with_all || gated.contains(number)));
+        let components: Vec<_> = components.into_iter().map(|(number, bytes)| (number, bytes.to_vec())).collect();
+        components.iter().try_for_each(|(number, bytes)| self.add_row(entity, origin, *number, bytes))
     }
 
     /// Sets what is added to the times in the rows from now on.
@@ -108,39 +116,36 @@ impl Gatherer {
     }
 
     fn flush(&mut self) {
-        self.tables.iter_mut().flatten().for_each(|(_, node, run)| run.flush(node, &mut self.shared));
+        self.components.iter_mut().flatten().for_each(|(_, node, run)| run.flush(node, &mut self.shared));
     }
 
     /// About how much memory the batch takes so far.
     pub fn size_bytes(&self) -> usize {
-        self.shared.size_bytes
-    }
-
-    pub fn add_life(&mut self, life: Life) {
-        self.shared.size_bytes += size_of::<Life>() + life.state.len();
-        self.lives.push(life);
+        self.shared.size_bytes + self.summaries.iter().map(|(_, records)| records.size_bytes()).sum::<usize>()
     }
 
     pub fn take(&mut self) -> Batch {
         self.flush();
-        let filled = self.tables.iter_mut().flatten().filter(|(rows, ..)| !rows.ids.is_empty());
-        let tables = filled.map(|(rows, node, _)| {
-            let mut columns = Vec::new();
-            node.take(rows.ids.len(), &mut columns);
-            Rows {
+        let filled = self.components.iter_mut().flatten().filter(|(rows, ..)| !rows.ids.is_empty());
+        let components = filled.map(|(rows, node, _)| {
+            let mut series = Vec::new();
+            node.take(rows.ids.len(), &mut series);
+            ComponentRows {
                 component: rows.component,
                 times_ns: take_keeping_room(&mut rows.times_ns),
+                stations: take_keeping_room(&mut rows.stations),
                 ids: take_keeping_room(&mut rows.ids),
                 names: take_keeping_room(&mut rows.names),
-                stations: take_keeping_room(&mut rows.stations),
-                lives: take_keeping_room(&mut rows.lives),
-                columns,
+                stays: take_keeping_room(&mut rows.stays),
+                series,
             }
         });
-        let tables = tables.collect();
+        let summaries = self.summaries.iter_mut().filter_map(|(name, records)| {
+            let (row_count, columns) = records.take();
+            (row_count > 0).then(|| (name.clone(), row_count, columns))
+        });
         self.batch_number += 1;
         self.shared.size_bytes = 0;
-        let (names, texts) = (self.names.take(), self.shared.texts.take());
-        Batch { tables, names, texts, lives: take(&mut self.lives), kills: take(&mut self.kills) }
+        Batch { components: components.collect(), names: self.names.take(), summaries: summaries.collect() }
     }
 }

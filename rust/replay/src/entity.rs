@@ -1,17 +1,20 @@
 //! What is remembered of one entity, and the rules by which a publication changes that.
 
+use std::sync::Arc;
+
+use heat_wire::{Malformed, VARINT, Value, Wire, find_bytes, find_number, put_bytes, put_varint};
 use smallvec::SmallVec;
 
+use crate::schema::Message;
+use crate::schema::component::{COMBAT_STATE, HEALTH, UNIT_TYPE};
 use crate::selection::Selection;
-use heat_wire::{Malformed, VARINT, Value, Wire, find, put_bytes, put_varint};
 
-// Field numbers of Entity, Component, CombatStateComponent and HealthComponent. The schema never changes a number.
+// EntityState, Entity, CombatStateComponent and HealthComponent.
+const ENTITY: u64 = 1;
 const ID: u64 = 1;
 const NAME: u64 = 2;
 const COMPONENTS: u64 = 3;
-const COMBAT_STATE: u64 = 54;
 const AFFILIATION: u64 = 1;
-const HEALTH: u64 = 3;
 const KILLED: u64 = 3;
 
 /// A field number of Component, and that field's bytes.
@@ -35,21 +38,21 @@ impl Gated {
     }
 }
 
-/// A serialized Entity, taken apart. Its memory serves for one after another.
+/// A serialized EntityState, taken apart. Its memory serves for one after another.
 #[derive(Default)]
 pub struct Publication<'a> {
     pub id: u64,
     name: &'a [u8],
-    pub components: Vec<Component<'a>>,
+    pub components: SmallVec<[Component<'a>; 24]>,
     bytes: &'a [u8],
 }
 
 impl<'a> Publication<'a> {
     #[inline]
-    pub fn parse(&mut self, bytes: &'a [u8]) -> Result<(), Malformed> {
-        (self.id, self.name, self.bytes) = (0, &[], bytes);
+    pub fn parse(&mut self, state: &'a [u8]) -> Result<(), Malformed> {
+        (self.id, self.name, self.bytes) = (0, &[], state);
         self.components.clear();
-        let mut wire = Wire(bytes);
+        let mut wire = Wire(find_bytes(state, ENTITY)?);
         while let Some(field) = wire.field()? {
             match field {
                 (COMPONENTS, Value::Bytes(component)) => {
@@ -64,75 +67,94 @@ impl<'a> Publication<'a> {
         }
         Ok(())
     }
+
+    fn component(&self, wanted: u64) -> Option<&'a [u8]> {
+        self.components.iter().find(|(number, _)| *number == wanted).map(|(_, bytes)| *bytes)
+    }
 }
 
-/// An entity's state.
+/// An entity's state during one stay, which lasts from its arrival to its removal.
 #[derive(Default)]
 pub struct Entity {
     /// Unique within its station.
     pub id: u64,
+    /// Counts from 1 across all stations. An entity that returns has another.
+    pub stay: u64,
     /// As last published. It is compared each time, so a short one lies in here and not behind a pointer.
     pub name: SmallVec<[u8; 24]>,
+    /// Its name, or for want of one its source's key.
+    pub shown_name: Arc<str>,
     /// A value of ForceAffiliation, or 0.
-    pub side: u64,
+    pub side: u32,
+    /// What its health says, if anything.
+    pub killed: Option<bool>,
     /// Whether the selection wants it as it is now.
     pub is_selected: bool,
+    pub arrived_ns: i64,
+    /// When it was first seen while selected, from the selection's start on.
+    pub first_ns: Option<i64>,
     /// When it was last published.
     pub last_ns: i64,
-    /// See [`crate::Life::number`].
-    pub life: u64,
-    pub(crate) station: u32,
-    pub(crate) is_killed: bool,
-    /// When it was first seen while selected and gathering.
-    pub(crate) first_ns: Option<i64>,
-    pub(crate) update_count: u64,
+    pub left_ns: Option<i64>,
+    /// When it first died. A revival leaves this as it is.
+    pub killed_ns: Option<i64>,
+    /// While it is killed, since when. The earliest of times for one that was a wreck when it was first seen.
+    pub dead_since_ns: i64,
+    pub update_count: u64,
     /// The number of its name among the texts of batch `name_batch`.
-    pub(crate) name_number: u32,
-    pub(crate) name_batch: u64,
+    pub name_number: u32,
+    pub name_batch: u64,
     /// The last publication, whole. The components that are not gated are all in there.
     published: Vec<u8>,
     held: Vec<(u64, Box<[u8]>)>,
 }
 
 impl Entity {
-    pub(crate) fn new(id: u64, station: u32, life: u64) -> Self {
-        Self { id, station, life, ..Self::default() }
+    pub fn new(id: u64, stay: u64, arrived_ns: i64) -> Self {
+        Self { id, stay, arrived_ns, ..Self::default() }
     }
 
-    pub(crate) fn is_new(&self) -> bool {
+    pub fn is_new(&self) -> bool {
         self.published.is_empty()
+    }
+
+    pub fn is_killed(&self) -> bool {
+        self.killed == Some(true)
     }
 
     /// Takes in a publication, and leaves in it only the components that are news. One that `is_whole`, as in a
     /// keyframe, also ends the gated components that it lacks.
     #[inline]
-    pub(crate) fn update(
+    pub fn update(
         &mut self,
         news: &mut Publication,
         is_whole: bool,
         gated: &Gated,
         selection: &Selection,
     ) -> Result<(), Malformed> {
-        let value = |component, field, held| match news.components.iter().find(|(number, _)| *number == component) {
-            Some((_, bytes)) => Ok(if let Some(Value::Number(value)) = find(bytes, field)? { value } else { 0 }),
-            None => Ok(if gated.contains(component) && !is_whole { held } else { 0 }),
+        let value = |component, field, held: Option<u64>| match news.component(component) {
+            Some(bytes) => find_number(bytes, field),
+            None => Ok(held.filter(|_| gated.contains(component) && !is_whole)),
         };
-        let side = value(COMBAT_STATE, AFFILIATION, self.side)?;
-        self.is_killed = value(HEALTH, KILLED, self.is_killed.into())? != 0;
-        if self.is_new() || side != self.side || *news.name != *self.name {
-            (self.name, self.side, self.name_batch) = (news.name.into(), side, 0);
-            self.is_selected = selection.wants(self.id, &self.name, side);
-        }
+        let side = value(COMBAT_STATE, AFFILIATION, Some(self.side.into()))?.unwrap_or(0) as u32;
+        self.killed = value(HEALTH, KILLED, self.killed.map(u64::from))?.map(|killed| killed != 0);
+        let has_new_key = news.name.is_empty() && news.component(UNIT_TYPE).is_some();
+        let is_changed = self.is_new() || side != self.side || *news.name != *self.name || has_new_key;
         news.bytes.clone_into(&mut self.published);
         if is_whole {
             self.held.retain(|(number, _)| gated.contains(*number));
             for (number, _) in &self.held {
-                if news.components.iter().all(|(sent, _)| sent != number) {
+                if news.component(*number).is_none() {
                     news.components.push((*number, &[]));
                 }
             }
         }
-        news.components.retain(|&(number, bytes)| !gated.contains(number) || self.hold(number, bytes));
+        news.components.retain(|&mut (number, bytes)| !gated.contains(number) || self.hold(number, bytes));
+        if is_changed {
+            (self.name, self.side, self.name_batch) = (news.name.into(), side, 0);
+            self.shown_name = self.name_or_key().into();
+            self.is_selected = selection.wants(self.id, &self.shown_name, side);
+        }
         Ok(())
     }
 
@@ -147,18 +169,35 @@ impl Entity {
         true
     }
 
-    /// All that it has, by field number.
-    pub(crate) fn components(&self, gated: &Gated) -> Vec<Component<'_>> {
+    fn last_publication(&self) -> Publication<'_> {
         let mut last = Publication::default();
         last.parse(&self.published).expect("it was parsed when it came");
-        let mut components = last.components;
+        last
+    }
+
+    pub fn component_bytes(&self, number: u64) -> Option<&[u8]> {
+        match self.held.binary_search_by_key(&number, |(number, _)| *number) {
+            Ok(place) => Some(&self.held[place].1),
+            Err(_) => self.last_publication().component(number),
+        }
+    }
+
+    /// One of its components, which is empty if it has none such.
+    pub fn component(&self, number: u64) -> Message<'_> {
+        Message::of(self.component_bytes(number).unwrap_or_default())
+    }
+
+    /// All that it has, by field number.
+    pub fn components(&self, gated: &Gated) -> Vec<Component<'_>> {
+        let mut components = self.last_publication().components.into_vec();
         components.retain(|(number, _)| !gated.contains(*number));
         components.extend(self.held.iter().map(|(number, bytes)| (*number, &**bytes)));
         components.sort_by_key(|(number, _)| *number);
         components
     }
 
-    pub(crate) fn serialize(&self, gated: &Gated) -> Vec<u8> {
+    /// Its whole state, as a serialized Entity.
+    pub fn serialize(&self, gated: &Gated) -> Vec<u8> {
         let (mut out, mut component) = (Vec::new(), Vec::new());
         put_varint(ID << 3 | VARINT, &mut out);
         put_varint(self.id, &mut out);

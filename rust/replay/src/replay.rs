@@ -1,98 +1,122 @@
-//! Applies frames to the state of each station.
+//! Applies frames to the state of each station, and hands what happens to the tables that were asked for.
 
-use std::mem::take;
+use heat_wire::{Malformed, Value, Wire, for_each_varint, put_bytes, put_varint};
+use rustc_hash::FxHashSet;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::batch::{Batch, Gatherer, Life};
-use crate::columns::Field;
+use crate::NS_PER_SECOND;
+use crate::batch::{Batch, Gatherer, Origin};
 use crate::entity::{Entity, Gated, Publication};
+use crate::events::{self, Duplicates, Event, Verb};
+use crate::motion::Pose;
+use crate::party::Party;
+use crate::schema::Field;
+use crate::schema::frame::{ENTITIES, EVENTS, GATED_COMPONENTS, REMOVED_ENTITY_IDS, SIMULATION_TIME};
 use crate::selection::Selection;
-use heat_wire::{Malformed, Value, Wire, find, for_each_varint, put_bytes};
+use crate::shots::Shots;
+use crate::station::{Frame, Station};
 
-// Field numbers of SimulationFrame and EntityState.
-const ENTITIES: u64 = 4;
-const EVENTS: u64 = 5;
-const REMOVED_ENTITY_IDS: u64 = 6;
-const GATED_COMPONENTS: u64 = 7;
-const ENTITY: u64 = 1;
+/// A report that claims to be older than this, when its frame has it, is misdated.
+const OLDEST_REPORT_NS: i64 = 60 * NS_PER_SECOND;
 
-/// Events name entities that have left, such as a spent missile. At least this many of them are remembered.
-const REMEMBERED_DEPARTURES: usize = 20_000;
-
-/// A serialized SimulationFrame and where it belongs.
-#[derive(Debug, Clone, Copy)]
-#[allow(missing_docs)]
-pub struct Frame<'a> {
-    /// Counts from 0.
-    pub station: u32,
-    /// A keyframe replaces its station's state.
-    pub is_keyframe: bool,
-    pub time_ns: i64,
-    /// To be added to the times inside it.
-    pub clock_offset_ms: i64,
-    pub bytes: &'a [u8],
-}
-
-#[derive(Default)]
-struct Station {
-    entities: Vec<Entity>,
-    places: FxHashMap<u64, usize>,
-    /// The latest, and those before them.
-    departed: [FxHashMap<u64, Entity>; 2],
-    gated: Gated,
-    clock_offset_ms: i64,
+/// What a replay is to read.
+pub struct Request {
+    /// Each station's name, and whether it is a cockpit, which sees only its own aircraft.
+    pub stations: Vec<(String, bool)>,
+    /// The part that is wanted.
+    pub selection: Selection,
+    /// The fields of Component that are to become tables.
+    pub components: Vec<Field>,
+    /// The other tables: any of entities, deaths, events, occurrences, narrative and engagements.
+    pub summaries: Vec<String>,
+    /// EntityDataEvent, by whose fields payloads are read.
+    pub data_event: Field,
+    /// Whether every component has a row for its state as the selection starts, and not only the gated ones.
+    pub opens_with_all: bool,
 }
 
 /// The state of some stations, as their frames go by.
 pub struct Replay {
     stations: Vec<Station>,
     selection: Selection,
+    data_event: Field,
     gatherer: Gatherer,
-    is_gathering: bool,
-    life_count: u64,
+    duplicates: Duplicates,
+    shots: Option<Shots>,
+    reads_events: bool,
+    opens_with_all: bool,
+    has_begun: bool,
+    has_selected: bool,
+    stay_count: u64,
 }
 
 impl Replay {
-    /// `components` are the fields of Component to decode, once [`Self::begin`] has been called.
-    pub fn new(station_count: usize, components: &[Field], selection: Selection) -> Self {
-        let stations = std::iter::repeat_with(Station::default).take(station_count).collect();
-        Self { stations, selection, gatherer: Gatherer::new(components), is_gathering: false, life_count: 0 }
+    /// A replay before its first frame.
+    pub fn new(request: Request) -> Self {
+        let Request { stations, selection, components, summaries, data_event, opens_with_all } = request;
+        Self {
+            duplicates: Duplicates::new(stations.iter().map(|(_, is_cockpit)| *is_cockpit).collect()),
+            shots: summaries.iter().any(|name| name == "engagements").then(|| Shots::new(stations.len())),
+            reads_events: !summaries.is_empty(),
+            stations: stations.into_iter().map(|(name, _)| Station::new(name)).collect(),
+            gatherer: Gatherer::new(&components, summaries),
+            selection,
+            data_event,
+            opens_with_all,
+            has_begun: false,
+            has_selected: false,
+            stay_count: 0,
+        }
     }
 
-    /// Applies a frame, and gives a serialized frame of its events alone. After an error it is applied in part.
-    pub fn apply(&mut self, frame: Frame) -> Result<Vec<u8>, Malformed> {
+    /// Applies a frame. After an error it is applied in part, and the next keyframe mends that.
+    pub fn apply(&mut self, frame: Frame) -> Result<(), Malformed> {
+        let begun = if frame.time_ns >= self.selection.start_ns { self.begin() } else { Ok(()) };
         let station = frame.station as usize;
-        self.stations[station].clock_offset_ms = frame.clock_offset_ms;
+        self.apply_fields(&frame).inspect_err(|_| self.stations[station].in_step = None).and(begun)
+    }
+
+    fn apply_fields(&mut self, frame: &Frame) -> Result<(), Malformed> {
+        let station = frame.station as usize;
+        if let (true, 0, Some(shots)) = (frame.is_keyframe, frame.sequence, &mut self.shots) {
+            shots.end_session(station, &self.stations[station]);
+        }
+        if !self.stations[station].advance(frame) {
+            return Ok(());
+        }
         self.gatherer.set_clock_offset(frame.clock_offset_ms);
         if frame.is_keyframe {
             self.prepare_for_keyframe(frame)?;
         }
-        let (mut wire, mut news, mut next_place) = (Wire(frame.bytes), Publication::default(), 0);
-        let (mut events, mut removed) = (Vec::new(), Vec::new());
+        let (mut wire, mut news, mut next_slot) = (Wire(frame.bytes), Publication::default(), 0);
+        let (mut records, mut removed) = (Vec::new(), Vec::new());
         while let Some(field) = wire.field()? {
             match field {
                 (ENTITIES, Value::Bytes(state)) => {
-                    news.parse(entity_of(state)?)?;
-                    next_place = self.publish(&frame, &mut news, next_place)? + 1;
+                    news.parse(state)?;
+                    next_slot = self.publish(frame, &mut news, next_slot)? + 1;
                 }
-                (EVENTS, Value::Bytes(event)) => put_bytes(EVENTS, event, &mut events),
+                (EVENTS, Value::Bytes(record)) if self.reads_events && self.has_begun => records.push(record),
                 (REMOVED_ENTITY_IDS, ids) => for_each_varint(ids, |id| removed.push(id))?,
+                (SIMULATION_TIME, Value::Number(bits)) => {
+                    self.stations[station].now.simulation_seconds = Some(f64::from_bits(bits));
+                }
                 _ => {}
             }
         }
-        removed.into_iter().for_each(|id| self.remove(station, id, frame.time_ns));
-        Ok(events)
+        let told = (0..records.len()).try_for_each(|first| self.tell(station, &records[first..]));
+        removed.into_iter().for_each(|id| self.remove(station, id));
+        self.shots.iter_mut().for_each(|shots| shots.end_frame(station, frame.time_ns));
+        told
     }
 
     /// Removes the entities that the keyframe lacks, and takes its list of gated components.
-    fn prepare_for_keyframe(&mut self, frame: Frame) -> Result<(), Malformed> {
+    fn prepare_for_keyframe(&mut self, frame: &Frame) -> Result<(), Malformed> {
         let (mut wire, mut news) = (Wire(frame.bytes), Publication::default());
         let (mut gated, mut kept) = (Gated::default(), FxHashSet::default());
         while let Some(field) = wire.field()? {
             match field {
                 (ENTITIES, Value::Bytes(state)) => {
-                    news.parse(entity_of(state)?)?;
+                    news.parse(state)?;
                     kept.insert(news.id);
                 }
                 (GATED_COMPONENTS, numbers) => for_each_varint(numbers, |number| gated.insert(number))?,
@@ -102,134 +126,181 @@ impl Replay {
         let station = frame.station as usize;
         let ids = self.stations[station].entities.iter().map(|entity| entity.id);
         let gone: Vec<_> = ids.filter(|id| !kept.contains(id)).collect();
-        gone.into_iter().for_each(|id| self.remove(station, id, frame.time_ns));
+        gone.into_iter().for_each(|id| self.remove(station, id));
         self.stations[station].gated = gated;
+        if frame.sequence == 0 {
+            self.stations[station].forget_departed();
+        }
         Ok(())
     }
 
-    /// Gives the entity's place. Frames keep much the same order, so `likely_place` saves most look-ups.
+    /// Gives the entity's slot.
     #[inline]
-    fn publish(&mut self, frame: &Frame, news: &mut Publication, likely_place: usize) -> Result<usize, Malformed> {
-        let Station { entities, places, gated, .. } = &mut self.stations[frame.station as usize];
-        let place = match entities.get(likely_place) {
-            Some(entity) if entity.id == news.id => likely_place,
-            _ => *places.entry(news.id).or_insert_with(|| {
-                self.life_count += 1;
-                entities.push(Entity::new(news.id, frame.station, self.life_count));
-                entities.len() - 1
-            }),
-        };
-        let entity = &mut entities[place];
-        let (was_selected, was_alive) = (entity.is_selected, !entity.is_new() && !entity.is_killed);
+    fn publish(&mut self, frame: &Frame, news: &mut Publication, likely_slot: usize) -> Result<usize, Malformed> {
+        let station = &mut self.stations[frame.station as usize];
+        let slot = station.slot(news.id, likely_slot, &mut self.stay_count);
+        let (entity, gated) = (&mut station.entities[slot], &station.gated);
+        let (was_selected, was_killed, is_new) = (entity.is_selected, entity.is_killed(), entity.is_new());
         entity.update(news, frame.is_keyframe, gated, &self.selection)?;
         if frame.is_keyframe && entity.last_ns == frame.time_ns {
             // The frame that the keyframe follows has given these rows already.
             news.components.retain(|(number, _)| gated.contains(*number));
         }
         entity.last_ns = frame.time_ns;
-        if self.is_gathering && was_alive && entity.is_killed {
-            self.gatherer.kills.push((entity.life, frame.time_ns));
-        }
-        if self.is_gathering && entity.is_selected {
+        if self.has_begun && entity.is_selected {
+            let origin = Origin { station: frame.station, time_ns: frame.time_ns };
             entity.first_ns.get_or_insert(frame.time_ns);
             entity.update_count += u64::from(!frame.is_keyframe);
-            if !was_selected {
-                add_state(&mut self.gatherer, entity, frame.time_ns, gated, true)?;
-                return Ok(place);
-            }
-            for &(number, bytes) in &news.components {
-                self.gatherer.add_row(entity, frame.time_ns, number, bytes)?;
+            if was_selected {
+                for &(number, bytes) in &news.components {
+                    self.gatherer.add_row(entity, origin, number, bytes)?;
+                }
+            } else {
+                self.gatherer.add_state(entity, origin, gated, true)?;
             }
         }
-        Ok(place)
+        if entity.is_killed() && !was_killed {
+            self.bury(frame.station as usize, slot, is_new);
+        }
+        Ok(slot)
     }
 
-    fn remove(&mut self, station: usize, id: u64, time_ns: i64) {
-        let Station { entities, places, departed, gated, .. } = &mut self.stations[station];
-        let Some(place) = places.remove(&id) else { return };
-        let entity = entities.swap_remove(place);
-        if let Some(moved) = entities.get(place) {
-            places.insert(moved.id, place);
+    /// Takes note of an entity that has turned killed. One that arrives so has died only if it left alive.
+    #[cold]
+    fn bury(&mut self, number: usize, slot: usize, is_new: bool) {
+        let station = &mut self.stations[number];
+        let (entity, now_ns) = (&station.entities[slot], station.now.time_ns);
+        let wrecked_ns = match station.departed(entity.id) {
+            _ if !is_new => None,
+            Some(before) => before.is_killed().then_some(before.dead_since_ns),
+            None => Some(i64::MIN),
+        };
+        let report_ns = entity.report_time_ns(station.clock_offset_ms);
+        let died_ns = report_ns.filter(|ns| (now_ns - OLDEST_REPORT_NS..now_ns).contains(ns)).unwrap_or(now_ns);
+        let entity = &mut station.entities[slot];
+        entity.dead_since_ns = wrecked_ns.unwrap_or(died_ns);
+        if wrecked_ns.is_none() && self.has_begun {
+            entity.killed_ns.get_or_insert(died_ns);
+            if let Some(deaths) = self.gatherer.summary("deaths") {
+                deaths.row().put("time", died_ns).put("stay", entity.stay);
+            }
+            self.shots.iter_mut().for_each(|shots| shots.add_death(number, station, &station.entities[slot]));
         }
-        add_life(&mut self.gatherer, &entity, Some(time_ns), gated);
-        if departed[0].len() == REMEMBERED_DEPARTURES {
-            departed[1] = take(&mut departed[0]);
-        }
-        departed[0].insert(id, entity);
     }
 
-    /// Starts gathering, with a row at `time_ns` for each gated component in force, or `with_all` for every one.
-    pub fn begin(&mut self, time_ns: i64, with_all: bool) -> Result<(), Malformed> {
-        self.is_gathering = true;
-        for Station { entities, gated, clock_offset_ms, .. } in &mut self.stations {
+    /// Takes in the event that `records` begin with, if they begin with one.
+    fn tell(&mut self, number: usize, records: &[&[u8]]) -> Result<(), Malformed> {
+        let station = &mut self.stations[number];
+        let Some(event) = Event::read(records, &self.data_event, station, &self.selection)? else { return Ok(()) };
+        let mut original = self.duplicates.original(number, &event);
+        if let Some(shots) = &mut self.shots
+            && let Some(shot) = shots.add(number, station, &event)
+            && let Some(original) = &mut original
+        {
+            shots.link(*original.shot.get_or_insert(shot), shot, event.verb == Verb::FIRED);
+        }
+        if event.says_killed()
+            && let Some(victim) = event.entity.as_ref().and_then(|victim| station.entity_mut(victim.id))
+            && !victim.is_killed()
+        {
+            victim.killed_ns.get_or_insert(event.moment.time_ns);
+        }
+        if event.is_selected() && original.is_none_or(|original| !std::mem::replace(&mut original.is_told, true)) {
+            events::put(&event, station, &mut self.gatherer)?;
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, number: usize, id: u64) {
+        let station = &mut self.stations[number];
+        if station.remove(id)
+            && let Some(entity) = station.departed(id)
+        {
+            self.has_selected |= put_stay(entity, station, &mut self.gatherer);
+            self.shots.iter_mut().for_each(|shots| shots.add_departure(number, station, entity));
+        }
+    }
+
+    /// Starts the tables, if no frame has yet, with the state in force just before the selection's start.
+    pub fn begin(&mut self) -> Result<(), Malformed> {
+        if std::mem::replace(&mut self.has_begun, true) {
+            return Ok(());
+        }
+        let time_ns = self.selection.start_ns - 1;
+        for (station, Station { entities, gated, clock_offset_ms, .. }) in (0..).zip(&mut self.stations) {
             self.gatherer.set_clock_offset(*clock_offset_ms);
             for entity in entities.iter_mut().filter(|entity| entity.is_selected) {
                 (entity.first_ns, entity.last_ns) = (Some(time_ns), time_ns);
-                add_state(&mut self.gatherer, entity, time_ns, gated, with_all)?;
+                self.gatherer.add_state(entity, Origin { station, time_ns }, gated, self.opens_with_all)?;
             }
         }
         Ok(())
     }
 
-    /// Puts the lives that are still going on into the batch.
-    pub fn end(&mut self) {
-        for Station { entities, gated, .. } in &self.stations {
-            entities.iter().for_each(|entity| add_life(&mut self.gatherer, entity, None, gated));
+    /// Closes the stays and shots that are still open. Tells whether any entity was ever selected.
+    pub fn end(&mut self) -> bool {
+        for (number, station) in self.stations.iter().enumerate() {
+            self.shots.iter_mut().for_each(|shots| shots.end_session(number, station));
+            for entity in &station.entities {
+                self.has_selected |= put_stay(entity, station, &mut self.gatherer);
+            }
         }
+        self.shots.iter_mut().for_each(Shots::end);
+        self.has_selected
     }
 
     /// About how much memory the batch takes so far.
     pub fn batch_bytes(&self) -> usize {
-        self.gatherer.size_bytes()
+        self.gatherer.size_bytes() + self.shots.as_ref().map_or(0, Shots::added_bytes)
     }
 
-    /// Hands over what has been gathered.
+    /// Hands over what has been gathered. After [`Self::end`], call it until it gives no more.
     pub fn take_batch(&mut self) -> Batch {
+        if let (Some(shots), Some(table)) = (&mut self.shots, self.gatherer.summary("engagements")) {
+            shots.put_settled(&self.stations, table);
+        }
         self.gatherer.take()
     }
 
-    /// An entity that is there, or that left not long ago.
-    pub fn entity(&self, station: u32, id: u64) -> Option<&Entity> {
-        let Station { entities, places, departed, .. } = &self.stations[station as usize];
-        places.get(&id).map(|&place| &entities[place]).or_else(|| departed.iter().find_map(|gone| gone.get(&id)))
+    /// The frame that was applied last, without the entities and events that are not selected.
+    pub fn narrow(&self, station: u32, frame: &[u8]) -> Result<Vec<u8>, Malformed> {
+        let station = &self.stations[station as usize];
+        let wants = |id| Party::new(id, station.entity(id), None, &self.selection).is_selected;
+        let (mut wire, mut news, mut out) = (Wire(frame), Publication::default(), Vec::new());
+        let (mut records, mut removed) = (Vec::new(), Vec::new());
+        while let (rest, Some(field)) = (wire.0, wire.field()?) {
+            match field {
+                (ENTITIES, Value::Bytes(state)) if news.parse(state).is_ok() && !wants(news.id) => {}
+                (EVENTS, Value::Bytes(record)) => records.push(record),
+                (REMOVED_ENTITY_IDS, ids) => for_each_varint(ids, |id| removed.extend(wants(id).then_some(id)))?,
+                _ => out.extend_from_slice(&rest[..rest.len() - wire.0.len()]),
+            }
+        }
+        for first in 0..records.len() {
+            let event = Event::read(&records[first..], &self.data_event, station, &self.selection)?;
+            let kept = event.filter(Event::is_selected).map_or(0, |event| event.record_count);
+            records[first..first + kept].iter().for_each(|record| put_bytes(EVENTS, record, &mut out));
+        }
+        for id in removed {
+            [REMOVED_ENTITY_IDS << 3, id].into_iter().for_each(|value| put_varint(value, &mut out));
+        }
+        Ok(out)
     }
 
-    /// Whether the selection wants an entity, even one that is known by its id alone.
-    pub fn wants(&self, station: u32, id: u64) -> bool {
-        self.entity(station, id).map_or_else(|| self.selection.wants(id, &[], 0), |entity| entity.is_selected)
-    }
-
-    /// The entities that a station has now.
-    pub fn entities(&self, station: u32) -> &[Entity] {
-        &self.stations[station as usize].entities
-    }
-
-    /// An entity's whole state, as a serialized Entity.
-    pub fn serialize(&self, entity: &Entity) -> Vec<u8> {
-        entity.serialize(&self.stations[entity.station as usize].gated)
+    /// Each selected entity of a station as a serialized Entity, with its pose if it can be dead-reckoned `to_ns`.
+    pub fn states(&self, station: u32, to_ns: Option<i64>) -> Vec<(Vec<u8>, Option<Pose>)> {
+        let Station { entities, gated, clock_offset_ms, .. } = &self.stations[station as usize];
+        let pose =
+            |entity: &Entity| entity.carried(entity.report_time_ns(*clock_offset_ms).unwrap_or(entity.last_ns), to_ns?);
+        let selected = entities.iter().filter(|entity| entity.is_selected);
+        selected.map(|entity| (entity.serialize(gated), pose(entity))).collect()
     }
 }
 
-#[inline(always)]
-fn entity_of(state: &[u8]) -> Result<&[u8], Malformed> {
-    Ok(if let Some(Value::Bytes(entity)) = find(state, ENTITY)? { entity } else { &[] })
-}
-
-fn add_state(
-    gatherer: &mut Gatherer,
-    entity: &mut Entity,
-    time_ns: i64,
-    gated: &Gated,
-    with_all: bool,
-) -> Result<(), Malformed> {
-    let components = entity.components(gated).into_iter().filter(|(number, _)| with_all || gated.contains(*number));
-    let components: Vec<_> = components.map(|(number, bytes)| (number, bytes.to_vec())).collect();
-    components.iter().try_for_each(|(number, bytes)| gatherer.add_row(entity, time_ns, *number, bytes))
-}
-
-fn add_life(gatherer: &mut Gatherer, entity: &Entity, left_ns: Option<i64>, gated: &Gated) {
-    if let &Entity { first_ns: Some(first_ns), life: number, station, last_ns, update_count, .. } = entity {
-        let state = entity.serialize(gated);
-        gatherer.add_life(Life { number, station, first_ns, last_ns, left_ns, update_count, state });
+/// Adds a stay that has ended to the table of entities. Tells whether it was ever selected.
+fn put_stay(entity: &Entity, station: &Station, gatherer: &mut Gatherer) -> bool {
+    if let (Some(_), Some(table)) = (entity.first_ns, gatherer.summary("entities")) {
+        entity.put_stay(&station.name, table);
     }
+    entity.first_ns.is_some()
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use crate::columns::{Node, Shared};
+use crate::series::{Node, Shared};
 use heat_wire::{FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire};
 
 /// Few enough that they stay in the first-level cache from one column to the next.

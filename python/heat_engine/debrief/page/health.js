@@ -1,12 +1,19 @@
 // The heading, and what the page says of the recording itself and of its own limits.
 
 const FOLDED_LETTERS = 200;
+const NOTICE_LIMIT = 3;
 
-function verdictOf({ fault, hasLosses, gaps }) {
-  if (fault) return ["bad", "Recording incomplete"];
+function verdictOf({ fault, hasLosses, missing, gaps }) {
+  if (fault || missing.some((stretch) => !stretch.isInOtherParts)) return ["bad", "Recording incomplete"];
   if (hasLosses) return ["bad", "Data was lost"];
+  if (missing.length) return ["warn", "Part of a recording"];
   const outages = gaps.filter((gap) => gap.kind === "outage").length;
   return outages ? ["warn", plural(outages, "outage")] : ["good", "Nothing lost"];
+}
+
+function missingText({ station, time, end, isInOtherParts }) {
+  const when = `from ${clock(time)} to ${end === undefined ? "the end of its session" : clock(end)}`;
+  return `Station ${station} has no data ${when}${isInOtherParts ? ": that is in other parts of the recording" : ""}.`;
 }
 
 /** What the page leaves out of the recording, each as a sentence. */
@@ -57,6 +64,8 @@ function showHeading(recording) {
   const [className, textContent] = verdictOf(recording);
   Object.assign(byId("verdict"), { className, textContent });
   const notices = recording.points.x.length ? [] : ["No positions were recorded."];
+  notices.push(...recording.missing.slice(0, NOTICE_LIMIT).map(missingText));
+  if (recording.missing.length > NOTICE_LIMIT) notices.push("Health lists more that is missing.");
   byId("notices").append(...[...notices, ...omissionsOf(recording)].map((text) => element("p", {}, text)));
 }
 
@@ -68,7 +77,7 @@ function folded(text) {
 }
 
 function showHealth(recording) {
-  const { sessions, fault, gaps, notes, thinning, totals } = recording;
+  const { sessions, fault, missing, gaps, notes, thinning, totals } = recording;
   const at = (station, text) => (recording.stations.length > 1 ? `${station}: ${text}` : text);
   const counters = (name) =>
     sessions.flatMap((session) =>
@@ -78,7 +87,8 @@ function showHealth(recording) {
     const items = lines.map((line) => element("li", {}, ...[line].flat().map(folded)));
     if (items.length) byId("health").append(element("h3", {}, title), element("ul", { className }, ...items));
   };
-  const losses = [...(fault ? [`Not all of the recording could be read: ${fault}.`] : []), ...counters("losses")];
+  const faults = fault ? [`Not all of the recording could be read: ${fault}.`] : [];
+  const losses = [...faults, ...missing.map(missingText), ...counters("losses")];
   section(
     "Lost",
     losses.length ? losses : ["Nothing: every file is whole, and no loss was counted."],

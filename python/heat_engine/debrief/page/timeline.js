@@ -1,9 +1,9 @@
-// Events over time in a few lanes, over bands for pauses and outages.
+// Events over time in a few lanes, over bands for pauses, outages and missing data.
 
 const LANES = ["Bookmarks", "Shots", "Hits", "Sensors", "Other"];
 const [LANE_PX, LANES_TOP_PX, LANES_LEFT_PX, LANES_RIGHT_PX] = [18, 3, 92, 20];
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400];
-const GAP_COLORS = { pause: "#93a2b7", outage: "#f5b94e" };
+const GAP_COLORS = { pause: "#93a2b7", outage: "#f5b94e", missing: "#ff6b6b" };
 
 function laneOf(verb) {
   if (verb === "BOOKMARKED") return 0;
@@ -47,7 +47,8 @@ function makeTimeline(recording, moments, state, actions) {
       context.fillText(clock(time), xOf(time), bottom + 12);
       context.fillRect(Math.round(xOf(time)), bottom, 1, 4);
     }
-    for (const { kind, time, end } of recording.gaps) {
+    const missing = recording.missing.map((stretch) => ({ kind: "missing", end: recording.last, ...stretch }));
+    for (const { kind, time, end } of [...recording.gaps, ...missing]) {
       if (end < recording.first || time > recording.last) continue;
       const width = Math.max(2, xOf(end) - xOf(time));
       context.fillStyle = `${GAP_COLORS[kind]}40`;

@@ -1,41 +1,18 @@
-//! Decodes messages into one column for each field. A field that is never sent costs nothing.
+//! Decodes messages into a series of values for each field. A field that is never sent costs nothing.
 
 use std::mem::take;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use heat_wire::{FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire};
+use heat_wire::{DELIMITED, Malformed, Value, Wire};
 
-/// What a field holds. The wire gives every number as bits, which the caller views as the right type.
-#[derive(Debug, Clone)]
-pub enum Kind {
-    /// A float or a 32-bit integer of fixed size.
-    Fixed32,
-    /// A double or a 64-bit integer of fixed size.
-    Fixed64,
-    /// A bool, an enum or a 32-bit integer.
-    Varint32,
-    /// A 64-bit integer.
-    Varint64,
-    /// Milliseconds on the station's clock, to which its offset is added.
-    Time,
-    /// Text or bytes. The column holds numbers into [`crate::Batch::texts`].
-    Text,
-    /// Its fields, in the order of their numbers.
-    Message(Vec<Field>),
-}
+use crate::schema::{Field, Type};
 
-/// A field to decode.
-#[derive(Debug, Clone)]
-#[allow(missing_docs)]
-pub struct Field {
-    pub number: u16,
-    pub is_list: bool,
-    pub kind: Kind,
-}
+/// The caller holds a text as an object of its own, and again in an array.
+const TEXT_COPIES: usize = 3;
 
-/// The bits of a column's values.
+/// The bits of a series of values, which the caller views as the right type.
 #[derive(Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Values {
@@ -43,16 +20,28 @@ pub enum Values {
     Wide(Vec<u64>),
 }
 
-/// A decoded field. For a list it holds the row that each element belongs to, and the elements' columns follow it.
+/// A decoded field. For a list it holds the row that each element belongs to, and the elements' series follow it.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Column {
+pub struct Series {
     /// Empty if no row has a value.
     pub values: Values,
     /// Which rows have a value, unless all or none do.
     pub known: Option<Vec<bool>>,
+    /// For text and bytes, what `values` are the numbers of.
+    pub words: Words,
 }
 
-/// Each text of a batch, once.
+/// The distinct values of a series of text or of bytes.
+#[derive(Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Words {
+    None,
+    /// It may not be UTF-8.
+    Text(Vec<Box<[u8]>>),
+    Bytes(Vec<Box<[u8]>>),
+}
+
+/// Each text of a series, once.
 #[derive(Default)]
 pub struct Texts {
     numbers: FxHashMap<Box<[u8]>, u32>,
@@ -65,7 +54,7 @@ impl Texts {
         }
         let number = self.numbers.len() as u32;
         self.numbers.insert(text.into(), number);
-        *size_bytes += text.len();
+        *size_bytes += TEXT_COPIES * text.len();
         number
     }
 
@@ -76,10 +65,9 @@ impl Texts {
     }
 }
 
-/// What all columns of a batch share.
+/// What the series of a batch share.
 #[derive(Default)]
 pub struct Shared {
-    pub texts: Texts,
     pub clock_offset_ms: i64,
     /// About how much memory the batch takes.
     pub size_bytes: usize,
@@ -118,7 +106,7 @@ impl<T: Copy + Default> Cells<T> {
         self.values.resize(row, T::default());
     }
 
-    fn take(&mut self, row_count: usize, wrap: fn(Vec<T>) -> Values) -> Column {
+    fn take(&mut self, row_count: usize, wrap: fn(Vec<T>) -> Values) -> Series {
         if !self.values.is_empty() {
             self.skip_to(row_count);
         }
@@ -127,7 +115,7 @@ impl<T: Copy + Default> Cells<T> {
             self.gaps.drain(..).for_each(|gap| known[gap].fill(false));
             known
         });
-        Column { values: wrap(take_keeping_room(&mut self.values)), known }
+        Series { values: wrap(take_keeping_room(&mut self.values)), known, words: Words::None }
     }
 }
 
@@ -136,14 +124,14 @@ pub fn take_keeping_room<T>(values: &mut Vec<T>) -> Vec<T> {
     std::mem::replace(values, Vec::with_capacity(values.len() + values.len() / 8))
 }
 
-/// The columns of one field, or of a whole message.
+/// The series of one field, or of a whole message.
 #[repr(u8)]
 pub enum Node {
     Unknown,
     Narrow(Cells<u32>),
     Wide(Cells<u64>),
     Time(Cells<u64>),
-    Text(Cells<u32>),
+    Text(Cells<u32>, Texts, fn(Vec<Box<[u8]>>) -> Words),
     /// By field number.
     Message(Vec<Node>),
     List {
@@ -154,32 +142,43 @@ pub enum Node {
 }
 
 impl Node {
-    pub fn new(kind: &Kind) -> Self {
+    /// For one value of `field`, though that may be a list.
+    pub fn new(field: &Field) -> Self {
+        if field.kind != Type::Message {
+            return if field.is_time() { Self::Time(Cells::default()) } else { Self::plain(field.kind) };
+        }
+        let mut nodes = Vec::new();
+        for inner in &field.fields {
+            let (node, packed_as) = (Self::new(inner), Some(inner.wire_type()).filter(|&kind| kind != DELIMITED));
+            nodes.resize_with(nodes.len().max(usize::from(inner.number) + 1), || Self::Unknown);
+            nodes[usize::from(inner.number)] = if inner.is_list { Self::list(node, packed_as) } else { node };
+        }
+        Self::Message(nodes)
+    }
+
+    pub fn plain(kind: Type) -> Self {
         match kind {
-            Kind::Fixed32 | Kind::Varint32 => Self::Narrow(Cells::default()),
-            Kind::Fixed64 | Kind::Varint64 => Self::Wide(Cells::default()),
-            Kind::Time => Self::Time(Cells::default()),
-            Kind::Text => Self::Text(Cells::default()),
-            Kind::Message(fields) => {
-                let mut nodes = Vec::new();
-                for field in fields {
-                    nodes.resize_with(nodes.len().max(usize::from(field.number) + 1), || Self::Unknown);
-                    let node = if field.is_list { Self::list(&field.kind) } else { Self::new(&field.kind) };
-                    nodes[usize::from(field.number)] = node;
-                }
-                Self::Message(nodes)
+            Type::String => Self::Text(Cells::default(), Texts::default(), Words::Text),
+            Type::Bytes => Self::Text(Cells::default(), Texts::default(), Words::Bytes),
+            Type::Double | Type::Int64 | Type::Uint64 | Type::Sint64 | Type::Fixed64 | Type::Sfixed64 => {
+                Self::Wide(Cells::default())
             }
+            _ => Self::Narrow(Cells::default()),
         }
     }
 
-    fn list(kind: &Kind) -> Self {
-        let packed_as = match kind {
-            Kind::Fixed32 => Some(FIXED_32),
-            Kind::Fixed64 => Some(FIXED_64),
-            Kind::Varint32 | Kind::Varint64 | Kind::Time => Some(VARINT),
-            Kind::Text | Kind::Message(_) => None,
-        };
-        Self::List { owners: Vec::new(), element: Box::new(Self::new(kind)), packed_as }
+    pub fn list(element: Self, packed_as: Option<u64>) -> Self {
+        Self::List { owners: Vec::new(), element: Box::new(element), packed_as }
+    }
+
+    /// Sets a plain value, or adds one to a list. It may be unknown.
+    #[inline]
+    pub fn put(&mut self, row: usize, value: Option<Value>, shared: &mut Shared) {
+        match (self, value) {
+            (node, Some(value)) => node.set(row, value, shared).expect("a plain value needs no parsing"),
+            (Self::List { owners, .. }, None) => owners.push(row as u32),
+            (_, None) => {}
+        }
     }
 
     /// A field of this message, if the file's schema has it.
@@ -212,8 +211,8 @@ impl Node {
     fn set_uncommon(&mut self, row: usize, value: Value, shared: &mut Shared) -> Result<(), Malformed> {
         match (self, value) {
             (Self::Time(cells), Value::Number(ms)) => cells.set(row, ms.wrapping_add_signed(shared.clock_offset_ms)),
-            (Self::Text(cells), Value::Bytes(text)) => {
-                cells.set(row, shared.texts.number(text, &mut shared.size_bytes))
+            (Self::Text(cells, texts, _), Value::Bytes(text)) => {
+                cells.set(row, texts.number(text, &mut shared.size_bytes))
             }
             (Self::List { owners, element, packed_as }, value) => {
                 let mut add = |value| {
@@ -231,16 +230,19 @@ impl Node {
         Ok(())
     }
 
-    /// Moves out the columns, depth first.
-    pub fn take(&mut self, row_count: usize, out: &mut Vec<Column>) {
+    /// Moves out the series, depth first.
+    pub fn take(&mut self, row_count: usize, out: &mut Vec<Series>) {
         match self {
             Self::Unknown => {}
-            Self::Narrow(cells) | Self::Text(cells) => out.push(cells.take(row_count, Values::Narrow)),
+            Self::Narrow(cells) => out.push(cells.take(row_count, Values::Narrow)),
+            Self::Text(cells, texts, words) => {
+                out.push(Series { words: words(texts.take()), ..cells.take(row_count, Values::Narrow) });
+            }
             Self::Wide(cells) | Self::Time(cells) => out.push(cells.take(row_count, Values::Wide)),
             Self::Message(nodes) => nodes.iter_mut().for_each(|node| node.take(row_count, out)),
             Self::List { owners, element, .. } => {
                 let element_count = owners.len();
-                out.push(Column { values: Values::Narrow(take(owners)), known: None });
+                out.push(Series { values: Values::Narrow(take(owners)), known: None, words: Words::None });
                 element.take(element_count, out);
             }
         }

@@ -1,0 +1,115 @@
+//! Who an entity is: as a party to an event, and as a row of the table of entities.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use crate::entity::Entity;
+use crate::records::Records;
+use crate::schema::codes_text;
+use crate::schema::component::{HEAT_USER, UNIT_TYPE};
+use crate::selection::Selection;
+
+// UnitTypeComponent.
+const KIND: usize = 1;
+const DOMAIN: usize = 2;
+const TYPE_NAME: usize = 3;
+const DIS_TYPE: usize = 4;
+const AIRFRAME: usize = 5;
+const DIS_ID: usize = 8;
+
+// UnitKind, whose values are those of DIS.
+pub const MUNITION: u32 = 2;
+pub const EXPENDABLE: u32 = 8;
+
+/// An entity as it was when something happened.
+#[derive(Clone, Default)]
+pub struct Party {
+    pub id: u64,
+    /// See [`Entity::stay`]. It is 0 for one that was never published.
+    pub stay: u64,
+    /// Its name, or for want of one its source's key.
+    pub name: Option<Arc<str>>,
+    /// Whether `name` is a name, and no key.
+    pub has_own_name: bool,
+    /// A value of ForceAffiliation, or 0.
+    pub side: u32,
+    pub is_selected: bool,
+    killed: Option<bool>,
+    dead_since_ns: i64,
+}
+
+impl Party {
+    /// `key` is its source's key, if the event gives that.
+    pub fn new(id: u64, entity: Option<&Entity>, key: Option<&str>, selection: &Selection) -> Self {
+        let party = entity
+            .map_or_else(|| Self { id, is_selected: selection.wants(id, "", 0), ..Self::default() }, Entity::party);
+        Self { name: party.name.or_else(|| key.map(Arc::from)), ..party }
+    }
+
+    /// Whether it had died before that time. None if its health is not known.
+    pub fn was_dead_before(&self, time_ns: i64) -> Option<bool> {
+        self.killed.map(|killed| killed && self.dead_since_ns < time_ns)
+    }
+}
+
+impl Records {
+    pub fn party(&mut self, role: &str, party: Option<&Party>) -> &mut Self {
+        self.put([role, "_id"], party.map(|party| party.id))
+            .put([role, "_name"], party.and_then(|party| party.name.as_deref()))
+            .put([role, "_side"], party.map(|party| party.side).filter(|&side| side != 0))
+            .put([role, "_stay"], party.map(|party| party.stay).filter(|&stay| stay != 0))
+            .put([role, "_is_selected"], party.map(|party| party.is_selected))
+    }
+}
+
+impl Entity {
+    pub fn party(&self) -> Party {
+        let &Self { id, stay, side, is_selected, killed, dead_since_ns, .. } = self;
+        let name = (!self.shown_name.is_empty()).then(|| self.shown_name.clone());
+        Party { id, stay, name, has_own_name: !self.name.is_empty(), side, is_selected, killed, dead_since_ns }
+    }
+
+    pub fn name_or_key(&self) -> Cow<'_, str> {
+        let key = self.name.is_empty().then(|| self.component(UNIT_TYPE).message(DIS_ID).codes::<3>()).flatten();
+        key.map_or_else(|| String::from_utf8_lossy(&self.name), |key| codes_text(&key, ':').into())
+    }
+
+    /// A value of UnitKind.
+    pub fn kind(&self) -> Option<u32> {
+        self.component(UNIT_TYPE).stated(KIND)
+    }
+
+    pub fn dis_type(&self) -> Option<[u32; 7]> {
+        self.component(UNIT_TYPE).message(DIS_TYPE).codes()
+    }
+
+    /// The user who is in control of it.
+    pub fn operator(&self) -> Option<&str> {
+        let user = self.component(HEAT_USER);
+        user.text(1).or(user.text(2))
+    }
+
+    /// Adds its stay to the table of entities, described as it last was.
+    pub fn put_stay(&self, station: &str, table: &mut Records) {
+        let unit = self.component(UNIT_TYPE);
+        table
+            .row()
+            .put("stay", self.stay)
+            .put("station", station)
+            .put("entity_id", self.id)
+            .put("entity_name", &*self.shown_name)
+            .put("side", Some(self.side).filter(|&side| side != 0))
+            .put("kind", unit.stated(KIND))
+            .put("domain", unit.stated(DOMAIN))
+            .put("airframe", unit.stated(AIRFRAME))
+            .put("type_name", unit.text(TYPE_NAME))
+            .put("dis_type", self.dis_type().map(|codes| codes_text(&codes, '.')).as_deref())
+            .put("operator", self.operator())
+            .put("first_time", self.first_ns)
+            .put("last_time", self.last_ns)
+            .put("removed_time", self.left_ns)
+            .put("updates", self.update_count)
+            .put("killed", self.killed)
+            .put("killed_time", self.killed_ns);
+    }
+}

@@ -1,0 +1,256 @@
+//! One munition as one station saw it, and how well a detonation or a hit fits it.
+
+use std::cmp::Reverse;
+
+use super::evidence::{Evidence, has_borrowed_facts};
+use crate::NS_PER_SECOND;
+use crate::events::{Event, Verb};
+use crate::geodesy::Place;
+use crate::party::{MUNITION, Party};
+use crate::station::{Moment, Station};
+
+/// A round that is no entity is overdue after this long in flight.
+const BALLISTIC_FLIGHT_SECONDS: f64 = 180.0;
+const OTHER_FLIGHT_SECONDS: f64 = 300.0;
+/// A cruise missile or a torpedo may still be claimed by its ids until then.
+const LONGEST_FLIGHT_SECONDS: f64 = 3600.0;
+/// A round that is an entity appears within this time of its firing, and is overdue this long after it has left.
+const ROUND_GRACE_NS: i64 = 15 * NS_PER_SECOND;
+/// For this long after a munition's last detonation or hit, another with its id is its own, as in a burst.
+const AFTERMATH_NS: i64 = 10 * NS_PER_SECOND;
+/// Reports of one instant, such as a detonation and its hit, come no further apart than this.
+const TOGETHER_NS: i64 = NS_PER_SECOND;
+/// Rounds that would land closer together than this cannot be told apart by where they land.
+const SCATTER_M: f64 = 25.0;
+
+// DetonationResult.
+pub const ENTITY_IMPACT: u32 = 1;
+const DETONATION: u32 = 5;
+pub const DUD: u32 = 6;
+
+/// How it is known that a shot killed.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kill {
+    #[default]
+    None,
+    /// By nearness and timing.
+    Inferred,
+    /// By a reported hit.
+    Reported,
+}
+
+/// The firing of a shot.
+pub struct Launch {
+    pub moment: Moment,
+    pub weapon_name: Option<Box<str>>,
+    pub origin: Option<Place>,
+    pub range_m: Option<f64>,
+    /// North and east.
+    velocity_mps: Option<[f32; 2]>,
+}
+
+/// What came of a shot.
+#[derive(Default)]
+pub struct Ending {
+    /// Of its first detonation, or else of its first hit.
+    pub moment: Option<Moment>,
+    pub place: Option<Place>,
+    pub stated_flight_seconds: Option<f64>,
+    /// A value of DetonationResult.
+    pub result: Option<u32>,
+    /// Whether its source called it a miss, whatever `result` is.
+    pub is_missed: bool,
+    pub detonation_count: u32,
+    /// When its latest detonation or hit came.
+    pub last_ns: Option<i64>,
+    /// The victim of each hit, and whether that is a munition.
+    pub hits: Vec<(Option<Party>, bool)>,
+    /// Those who died beside its detonation, with no hit.
+    pub bystanders: Vec<Party>,
+    pub damage: Option<f64>,
+    pub kill: Kill,
+    pub is_intercepted: bool,
+}
+
+/// All that one station reported of one munition. The firing itself may not be among that.
+pub struct Shot {
+    pub station: usize,
+    pub evidence: Evidence,
+    pub operator: Option<Box<str>>,
+    pub launch: Option<Launch>,
+    pub ending: Ending,
+    /// Whether its id has gone to a later shot.
+    pub is_superseded: bool,
+    /// Once its session has ended, whether it was overdue then.
+    pub was_overdue: Option<bool>,
+}
+
+impl Shot {
+    pub fn new(number: usize, station: &Station, evidence: Evidence, event: &Event) -> Self {
+        let launch = (event.verb == Verb::FIRED).then(|| Launch::of(event, station));
+        let (ending, operator) = (Ending::default(), operator_of(&evidence, station));
+        Self { station: number, evidence, operator, launch, ending, is_superseded: false, was_overdue: None }
+    }
+
+    /// When it was fired, or else when it struck.
+    pub fn time_ns(&self) -> i64 {
+        self.launch.as_ref().map(|launch| launch.moment).or(self.ending.moment).map_or(0, |moment| moment.time_ns)
+    }
+
+    /// Whether its source is one that reports how shots end.
+    pub fn is_traceable(&self) -> bool {
+        let Evidence { dis_event_id, munition, dis_type, .. } = &self.evidence;
+        dis_event_id.is_some() || munition.is_some() || dis_type.is_some()
+    }
+
+    /// Whether it should have come down by `now`.
+    pub fn is_overdue(&self, station: &Station, now: Moment) -> bool {
+        let Some(Launch { moment: fired, .. }) = self.launch else { return true };
+        let round = self.evidence.munition_id.and_then(|id| station.entity(id)).filter(|round| {
+            round.arrived_ns <= fired.time_ns + ROUND_GRACE_NS && round.left_ns.is_none_or(|ns| ns >= fired.time_ns)
+        });
+        match round {
+            Some(round) => round.left_ns.is_some_and(|left_ns| now.time_ns - left_ns > ROUND_GRACE_NS),
+            None => now.seconds_since(fired) > self.usual_flight_seconds(),
+        }
+    }
+
+    fn usual_flight_seconds(&self) -> f64 {
+        if self.evidence.is_ballistic() { BALLISTIC_FLIGHT_SECONDS } else { OTHER_FLIGHT_SECONDS }
+    }
+
+    /// Whether its detonation could still come at `now`.
+    pub fn is_awaited(&self, station: &Station, now: Moment) -> bool {
+        let Some(launch) = self.launch.as_ref().filter(|_| self.ending.detonation_count == 0) else { return false };
+        let may_fly_long = self.is_traceable() && !self.evidence.is_ballistic() && !self.is_superseded;
+        let limit_seconds = if may_fly_long { LONGEST_FLIGHT_SECONDS } else { self.usual_flight_seconds() };
+        now.seconds_since(launch.moment) <= limit_seconds || !self.is_overdue(station, now)
+    }
+
+    /// How well a detonation or hit fits it, the greater the better. None if it cannot be this shot's.
+    pub fn fit(
+        &self,
+        station: &Station,
+        evidence: &Evidence,
+        event: &Event,
+        place: Option<Place>,
+    ) -> Option<impl Ord + use<>> {
+        let (ending, now) = (&self.ending, event.moment);
+        let since_last_ns = ending.last_ns.map(|last_ns| now.time_ns - last_ns);
+        let is_in_aftermath = since_last_ns.is_some_and(|ns| ns <= AFTERMATH_NS);
+        let is_awaited = self.is_awaited(station, now) && now.time_ns >= self.time_ns() - TOGETHER_NS;
+        if !(is_awaited || is_in_aftermath) || !self.evidence.agrees_with(evidence) {
+            return None;
+        }
+        let is_expected = match event.verb {
+            Verb::HIT => !self.is_superseded && ending.hits.is_empty() && since_last_ns.unwrap_or(0) <= TOGETHER_NS,
+            _ => ending.detonation_count == 0,
+        };
+        let is_timely = is_in_aftermath || !self.is_overdue(station, now);
+        let has_rounds_left = ending.detonation_count < self.evidence.rounds.unwrap_or(0);
+        if !(self.evidence.shares_id_with(evidence) || (is_timely && (is_expected || has_rounds_left))) {
+            return None;
+        }
+        let target = if event.verb == Verb::HIT { &event.entity } else { &evidence.target };
+        let targets = self.evidence.target.as_ref().zip(target.as_ref());
+        let target_fit = targets.map_or(0, |(aimed, named)| if aimed.id == named.id { 1 } else { -1 });
+        let misfit = self.misfit(event, place).unwrap_or(0);
+        Some((is_expected, target_fit, is_timely, Reverse(misfit), !self.is_superseded, ending.last_ns))
+    }
+
+    /// How far the report is from what the time in flight leads one to expect: in tenths of a second from the time
+    /// that it states, or for an unguided round in widths of scatter from the ground track.
+    fn misfit(&self, event: &Event, place: Option<Place>) -> Option<u32> {
+        let launch = self.launch.as_ref()?;
+        let seconds = event.moment.seconds_since(launch.moment);
+        if let Some(stated) = stated_flight_seconds(event) {
+            return Some(((stated - seconds).abs() * 10.0) as u32);
+        }
+        let [north_mps, east_mps] = launch.velocity_mps.filter(|_| self.evidence.is_ballistic())?.map(f64::from);
+        let [north_m, east_m] = launch.origin?.rough_offset_m(place?);
+        Some(((north_m - north_mps * seconds).hypot(east_m - east_mps * seconds) / SCATTER_M) as u32)
+    }
+
+    /// Takes in what a detonation or hit says of the munition.
+    pub fn learn(&mut self, station: &Station, evidence: Evidence) {
+        if self.evidence.shooter.is_none() {
+            self.operator = operator_of(&evidence, station);
+        }
+        let target = evidence.target.filter(|target| !self.is_own_round(station, target));
+        self.evidence.add(Evidence { target, ..evidence });
+    }
+
+    /// Takes in a detonation, and tells whether that is its first.
+    pub fn detonate(&mut self, station: &Station, event: &Event) -> bool {
+        let names_itself = event.party("target").is_some_and(|target| self.is_own_round(station, target));
+        let (ending, flight) = (&mut self.ending, self.launch.as_ref().map(|l| event.moment.seconds_since(l.moment)));
+        (ending.last_ns, ending.detonation_count) = (Some(event.moment.time_ns), ending.detonation_count + 1);
+        if event.has_kill_result() && event.party("target").is_none() {
+            ending.kill = Kill::Reported;
+        }
+        if ending.detonation_count == 1 {
+            // A borrowed time of flight is finer than the events' own times, if it was borrowed from this shot.
+            let is_sound = |stated: &f64| flight.is_some_and(|seconds| (seconds - stated).abs() < 0.005);
+            let result = event.number("result").map(|result| result as u32).filter(|&result| result != 0);
+            ending.stated_flight_seconds =
+                stated_flight_seconds(event).or(event.float("time_of_flight").filter(is_sound));
+            (ending.moment, ending.place) = (Some(event.moment), event.place("position").or(ending.place));
+            ending.result = if names_itself { Some(DETONATION) } else { result };
+            ending.is_missed = event.verb == Verb::MISSED;
+        }
+        ending.detonation_count == 1
+    }
+
+    /// Takes in a hit. Tells whether that counts, which one on the round itself does not.
+    pub fn hit(&mut self, station: &Station, event: &Event, is_on_munition: bool) -> bool {
+        let counts = !event.entity.as_ref().is_some_and(|victim| self.is_own_round(station, victim));
+        let ending = &mut self.ending;
+        ending.last_ns = Some(event.moment.time_ns);
+        if counts {
+            ending.moment = ending.moment.or(Some(event.moment));
+            ending.place = ending.place.or_else(|| event.place("position"));
+            ending.damage = event.float("damage").map(|more| ending.damage.unwrap_or(0.0) + more).or(ending.damage);
+            ending.hits.reserve_exact(usize::from(ending.hits.is_empty()));
+            ending.hits.push((event.entity.clone(), is_on_munition));
+        }
+        counts
+    }
+
+    /// If the Fire names no munition, its round is one of the shooter's side and the weapon's family that appeared then.
+    fn is_own_round(&self, station: &Station, party: &Party) -> bool {
+        let Evidence { munition, munition_id, shooter, target, .. } = &self.evidence;
+        let appeared_with_it = || {
+            let (round, family) = (station.entity(party.id)?, self.evidence.family()?);
+            let is_then = (round.arrived_ns - self.launch.as_ref()?.moment.time_ns).abs() <= TOGETHER_NS;
+            let is_like = round.kind() == Some(MUNITION) && round.dis_type()?.starts_with(family);
+            Some(is_then && is_like && shooter.as_ref()?.side == party.side)
+        };
+        let is_aimed_at = target.as_ref().is_some_and(|target| target.id == party.id);
+        munition.as_ref().is_some_and(|munition| munition.id == party.id)
+            || (munition_id.is_none() && !is_aimed_at && appeared_with_it() == Some(true))
+    }
+}
+
+impl Launch {
+    fn of(event: &Event, station: &Station) -> Self {
+        let place_of = |party: Option<&Party>| station.place_of(party?.id, event.moment.time_ns);
+        let origin = event.place("position").or_else(|| place_of(event.entity.as_ref()));
+        let distance_m = |to: Option<Place>| Some(origin?.distance_m(to?));
+        // DIS senders write 0 for a range or a velocity that they do not know.
+        let range_m = distance_m(place_of(event.party("target")))
+            .or(event.float("range").filter(|&range_m| range_m > 0.0))
+            .or_else(|| distance_m(event.place("target_position")));
+        let velocity_mps = event.message("velocity").map(|v| [1, 2].map(|axis| v.float(axis).unwrap_or(0.0) as f32));
+        let (weapon_name, velocity_mps) =
+            (event.text("weapon_name").map(Box::from), velocity_mps.filter(|v| *v != [0.0; 2]));
+        Self { moment: event.moment, weapon_name, origin, range_m, velocity_mps }
+    }
+}
+
+fn stated_flight_seconds(event: &Event) -> Option<f64> {
+    event.float("time_of_flight").filter(|_| !has_borrowed_facts(event))
+}
+
+fn operator_of(evidence: &Evidence, station: &Station) -> Option<Box<str>> {
+    station.entity(evidence.shooter.as_ref()?.id)?.operator().map(Box::from)
+}
