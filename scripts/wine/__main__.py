@@ -94,7 +94,8 @@ def install_test_packages() -> Path:
 
 def run_tests(machine: Machine, *arguments: str) -> None:
     variables = {"PYTHONPATH": windows_path(install_test_packages())}
-    machine.run(machine.python, "-m", "pytest", "--benchmark-disable", *arguments, folder=ROOT, variables=variables)
+    options = ("--benchmark-disable", "-p", "scripts.wine.desktop")
+    machine.run(machine.python, "-m", "pytest", *options, *arguments, folder=ROOT, variables=variables)
 
 
 def main(command: str | None = None, *arguments: str) -> None:
