@@ -13,7 +13,7 @@ from mcap.reader import make_reader
 
 from heat_engine.nanoseconds import NS_PER_SECOND
 from tests.mace import stand_in
-from tests.support import interrupt, start_heat
+from tests.support.command import interrupt, start_heat
 
 _WARM_UP_FRAMES = 50
 
