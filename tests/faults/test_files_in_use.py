@@ -1,8 +1,7 @@
-"""What others do to a file while it is being recorded."""
+"""What others do to a file while it is being recorded. Windows lets nobody move or delete one."""
 
 import os
 import shutil
-import sys
 import time
 from pathlib import Path
 
@@ -12,8 +11,6 @@ import heat_engine
 from heat_engine import MissionState, OutputError, Recorder, Settings, Status, output
 from tests.support import read_stored
 from tests.support.scripted import Scripted, sets
-
-cannot_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody delete a file in use")
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +37,7 @@ def assert_whole(path, frame_count=21):
     assert (info.fault, info.losses, info.missing) == (None, {}, [])
 
 
-@cannot_on_windows
+@pytest.mark.posix_only
 @pytest.mark.parametrize(
     "harm", ["folder deleted", "file deleted", "file moved", "deleted twice", "deleted at the end"]
 )
@@ -59,7 +56,7 @@ def test_a_file_that_loses_its_name_is_saved_again_whole(tmp_path, caplog, harm)
     assert_whole(path)
 
 
-@cannot_on_windows
+@pytest.mark.posix_only
 def test_a_file_whose_folder_cannot_be_made_again_is_saved_elsewhere_and_counted(tmp_path, monkeypatch, caplog):
     folder, spare = tmp_path / "day", tmp_path / "spare"
     folder.mkdir(), spare.mkdir(), (tmp_path / "file").touch()
@@ -72,7 +69,7 @@ def test_a_file_whose_folder_cannot_be_made_again_is_saved_elsewhere_and_counted
     assert_whole(spare / "run.mcap")
 
 
-@cannot_on_windows
+@pytest.mark.posix_only
 @pytest.mark.parametrize(("deleted_ms", "lost_count"), [(700, 1), (1300, 1), (1800, 2)])
 def test_earlier_missions_that_go_with_the_folder_are_lost(tmp_path, deleted_ms, lost_count):
     stopped, running = Status(MissionState.STOPPED), Status(MissionState.RUNNING)

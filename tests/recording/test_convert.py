@@ -109,7 +109,7 @@ def test_what_lies_between_two_stretches_is_missing_from_their_merge(battle, tmp
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"start": 26}, "runs from 0.0 s to 25.0 s"),
+        ({"start": 26}, "the recording lasts 25 s"),
         ({"start": 5, "end": 4}, "ends before it starts"),
         ({"compression": "gzip"}, "choose none, lz4, zstd, delta"),
     ],
@@ -118,6 +118,17 @@ def test_a_refusal_names_its_cause_and_writes_nothing(battle, tmp_path, options,
     with pytest.raises(UsageError, match=words):
         heat_engine.convert(battle, tmp_path / "out.mcap", **options)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_stretch_between_two_sessions_is_refused_and_one_in_a_pause_has_the_state(tmp_path):
+    states = {1000: MissionState.STOPPED, 3000: MissionState.RUNNING, 4000: MissionState.PAUSED}
+    script = {ms: Status(state) for ms, state in states.items()} | {8000: Status(MissionState.RUNNING)}
+    record(tmp_path / "day", "hall", seconds=9, script=script)
+    with pytest.raises(UsageError, match="between two sessions"):
+        heat_engine.convert(tmp_path / "day", tmp_path / "cut.mcap", start=1.5, end=2.5)
+    path = heat_engine.convert(tmp_path / "day", tmp_path / "cut.mcap", start=5, end=6).path
+    assert [note.state for note in assert_whole(path).notes] == [heat_engine.NoteState.PAUSED]
+    assert heat_engine.open(path).state_at(moment(5)) == heat_engine.open(tmp_path / "day").state_at(5) != {}
 
 
 def test_the_command_converts_and_cuts(battle, tmp_path):

@@ -1,6 +1,5 @@
 """What the commands that read a recording share: their options, their progress, and how they end."""
 
-import gc
 import re
 import signal
 import sys
@@ -102,7 +101,6 @@ def working(output: Path) -> Iterator[Callable[[float], None]]:
     """Shows progress: a bar on a terminal, and elsewhere a line now and then."""
     # Ending by an exception removes the partial output.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    gc.set_threshold(100_000)  # Shots are kept to the end, and each full collection goes through them all.
     is_terminal, next_line = sys.stderr.isatty(), time.monotonic() + _LOG_INTERVAL_SECONDS
     bar = Progress(console=Console(stderr=True), transient=True)
     task = bar.add_task("writing", total=1)

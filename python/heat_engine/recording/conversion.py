@@ -3,15 +3,13 @@
 from pathlib import Path
 
 from heat_engine.errors import UsageError
-from heat_engine.nanoseconds import NS_PER_MS, NS_PER_SECOND
-from heat_engine.recording.recording import Recording
-from heat_engine.recording.selection import Time, resolve_time_ns
+from heat_engine.nanoseconds import NS_PER_MS
+from heat_engine.recording.recording import Recording, playback_of
+from heat_engine.recording.selection import Time
 from heat_engine.recording.state import shift_times
 from heat_engine.schema import EntityState, SimulationFrame
 from heat_engine.settings import Compression
 from heat_engine.storage import (
-    TIME_LIMIT_NS,
-    FileSet,
     Joining,
     Merged,
     Paths,
@@ -51,24 +49,22 @@ def convert(
 
 
 def _cut(joining: Joining, start: Time | None, end: Time | None) -> None:
-    paths = [file.path for file in joining.files]
-    files = FileSet(paths, warns=False)
-    start_ns = 0 if start is None else resolve_time_ns(start, files.start_time_ns)
-    end_ns = TIME_LIMIT_NS if end is None else resolve_time_ns(end, files.start_time_ns)
-    if end_ns < start_ns:
-        raise UsageError("the selection ends before it starts")
-    if start_ns > files.last_ns or end_ns < files.first_ns:
-        first, last = ((time_ns - files.start_time_ns) / NS_PER_SECOND for time_ns in (files.first_ns, files.last_ns))
-        raise UsageError(f"no frame is in the selection: the recording runs from {first:,.1f} s to {last:,.1f} s")
-    recording = Recording(paths)
-    keyframes = (_keyframe_before(files, recording, station, start_ns) for station in files.stations)
-    narrow(joining, Span(start_ns, end_ns), list(filter(None, keyframes)))
+    recording = Recording(file.path for file in joining.files).select(start=start, end=end)
+    playback = playback_of(recording)
+    if playback.span.start_ns > playback.span.end_ns:
+        raise UsageError(f"no frame is in the selection: the recording lasts {recording.duration_seconds:g} s")
+    start_ns, end_ns = playback.selection.start_ns or 0, playback.selection.end_ns
+    keyframes = [_keyframe_before(recording, station, start_ns) for station in recording.stations]
+    narrow(joining, Span(start_ns) if end_ns is None else Span(start_ns, end_ns), list(filter(None, keyframes)))
+    if not joining.sessions:
+        raise UsageError("no frame is in the selection: it lies between two sessions")
 
 
-def _keyframe_before(files: FileSet, recording: Recording, station: str, time_ns: int) -> StoredFrame | None:
+def _keyframe_before(recording: Recording, station: str, time_ns: int) -> StoredFrame | None:
     """The keyframe that would follow a station's last frame before a time."""
+    playback = playback_of(recording.select(stations=station))
     last = last_keyframe = None
-    for last in files.frames([station], time_ns, time_ns - 1):
+    for last in playback.files.frames([station], time_ns, time_ns - 1):
         last_keyframe = last if last.is_keyframe else last_keyframe
     if last is None or last is last_keyframe:
         return last
@@ -77,9 +73,7 @@ def _keyframe_before(files: FileSet, recording: Recording, station: str, time_ns
         keyframe.ClearField(name)
     if last_keyframe:
         keyframe.gated_components.extend(SimulationFrame.FromString(last_keyframe.data).gated_components)
-    # Halfway between the two, so that rounding cannot take it past either.
-    seconds = ((last.time_ns + time_ns) // 2 - files.start_time_ns) / NS_PER_SECOND
-    entities = recording.select(stations=station).state_at(seconds).values()
+    entities = playback.state_at(last.time_ns, dead_reckoning=False).values()
     state = SimulationFrame(entities=[EntityState(entity=entity) for entity in entities])
     shift_times(state, -(last.clock_offset_ns // NS_PER_MS))  # Stored frames are by the station's own clock.
     keyframe.MergeFrom(state)

@@ -52,7 +52,7 @@ def open_files(paths: Paths, *, leaving_out: Path | None = None) -> OpenedFiles:
 class FileSet:
     """Files and folders that are read as one recording. No two of them may hold one station at the same time."""
 
-    def __init__(self, paths: Paths, *, warns: bool = True) -> None:
+    def __init__(self, paths: Paths) -> None:
         self._opened = open_files(paths)
         self.files = sorted(self._opened.files, key=_time_order)
         holdings: dict[Origin, list[Holding]] = {}
@@ -74,7 +74,7 @@ class FileSet:
         self.newest_file = next(file for file in self.files if file.descriptors == descriptors)
         """The one whose schema says most."""
         self._refuse_overlaps()
-        for session in filter(self._is_named, self._sessions if warns else ()):
+        for session in filter(self._is_named, self._sessions):
             session.warn_of_other_parts()
 
     @property
