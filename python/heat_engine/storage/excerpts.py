@@ -42,6 +42,9 @@ def _opening(session: JoinedSession, start_ns: int, keyframes: Sequence[StoredFr
 def _notes_of(span: Span, notes: Sequence[Note]) -> list[Note]:
     """The notes within a span, after the latest earlier one of each kind that may still hold."""
     latest = {note.kind: note for note in notes if note.time_ns < span.start_ns}
+    for note in notes:
+        if note.time_ns == span.start_ns:
+            latest.pop(note.kind, None)
     standing = [
         replace(note, time_ns=span.start_ns) if note.state else note
         for note in latest.values()
