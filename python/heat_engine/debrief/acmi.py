@@ -22,6 +22,7 @@ from heat_engine.recording.names import moment
 from heat_engine.recording.playback import Batch
 from heat_engine.recording.recording import playback_of
 from heat_engine.recording.series import RowBatch, Series
+from heat_engine.schema.state_labels import AIRBORNE
 from heat_engine.storage import TIME_LIMIT_NS, ShowProgress
 
 _BATCH_BYTES = 32 << 20
@@ -179,9 +180,9 @@ class _Writer:
         times_ns, verbs, states = rows.integers("time"), rows["verb"], rows["state"]
         subjects, others = (self._shown(rows.integers(f"{role}_stay"), times_ns) for role in ("entity", "other"))
         is_state = verbs.is_any_of("STATE_CHANGED") & (subjects != 0)
-        is_landing = is_state & states.is_any_of("on_ground", "grounded")
+        is_landing = is_state & states.is_any_of(AIRBORNE.off, "on_ground")
         kinds = np.select(
-            [verbs.is_any_of("BOOKMARKED"), is_state & states.is_any_of("airborne"), is_landing], [1, 2, 3]
+            [verbs.is_any_of("BOOKMARKED"), is_state & states.is_any_of(AIRBORNE.on), is_landing], [1, 2, 3]
         )
         pieces: list[Any] = ["0,Event=", ("", (kinds.astype(np.uint32), _EVENT_KINDS), None), _ids("|", subjects)]
         pieces += [_ids("|", np.where(others == subjects, 0, others)), *_words("|", rows["sentence"], escaped), "\n"]
