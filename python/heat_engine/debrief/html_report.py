@@ -55,7 +55,7 @@ def _page(data: ReportData, share: float) -> bytes:
             script=script,
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
             # As base64, nothing that a user wrote can be taken for markup.
-            facts=_encoded(json.dumps(facts, separators=(",", ":"), allow_nan=False).encode()),
+            facts=_encoded(json.dumps(facts, separators=(",", ":"), allow_nan=False, check_circular=False).encode()),
             points=_encoded(points),
         )
         .encode()

@@ -47,7 +47,8 @@ class _Sample:
     def add(self, narrative: RowBatch, rows: NDArray[np.intp]) -> None:
         while self.count + len(rows) > _EVENTS_PER_VERB_LIMIT * self.stride:
             self.events, self.stride = self.events[::2], self.stride * 2
-        self.events += narrative.take(rows[-self.count % self.stride :: self.stride]).tuples(*_EVENT_COLUMNS)
+        chosen = rows[-self.count % self.stride :: self.stride]
+        self.events += narrative.only(_EVENT_COLUMNS).take(chosen).tuples(*_EVENT_COLUMNS)
         self.count += len(rows)
 
 
@@ -82,7 +83,7 @@ class ReportData:
         stays = _most_important(self._stays, round(_ENTITY_LIMIT * share))
         places = {stay: place for place, stay in enumerate(stays.integers("stay").tolist())}
         points = self._tracks.points()
-        points = points[np.isin(points["stay"], stays.integers("stay"))]
+        points = points.compress(np.isin(points["stay"], stays.integers("stay")))
         point_counts = np.bincount(points["stay"], minlength=max(places, default=0) + 1).tolist()
         per_verb = round(_EVENTS_PER_VERB_LIMIT * share)
         events = [
@@ -241,7 +242,8 @@ def _most_telling(shots: RowBatch, limit: int) -> RowBatch:
     kept = np.zeros(0, np.intp)
     for rows in (np.flatnonzero(ranks == rank) for rank in range(3)):
         kept = np.concatenate([kept, rows[_spaced(len(rows), limit - len(kept))]])
-    return shots.take(np.sort(kept))
+    times_ns = np.where(shots.integers("fired_time"), shots.integers("fired_time"), shots.integers("impact_time"))
+    return shots.take(kept[np.argsort(times_ns[kept], kind="stable")])
 
 
 def _objects(**columns: Any) -> list[dict[str, Any]]:

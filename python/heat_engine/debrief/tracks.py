@@ -20,6 +20,9 @@ POINT = np.dtype(
 
 Points = NDArray[np.void]
 
+_POSITION_COLUMNS = ("latitude", "longitude", "altitude", "heading")
+_VELOCITY_COLUMNS = ("velocity_x", "velocity_y", "velocity_z")
+_SPEED_COLUMNS = ("speed", "ground_speed", "true_airspeed")
 _INTERVALS_MS = (100, 200, 500, 1000, 2000, 5000, 10_000, 15_000, 20_000, 30_000, 45_000, 60_000)
 
 
@@ -50,38 +53,42 @@ class Tracks:
         last = np.full(len(self._last), -1)
         np.maximum.at(last, stays, np.arange(len(stays)))
         chosen = np.concatenate([due, last[last >= 0]])
-        points = _points(positions.take(rows[chosen]), dynamics, times_ms[chosen])
+        points = _points(positions.only(["time", *_POSITION_COLUMNS]).take(rows[chosen]), dynamics, times_ms[chosen])
         self._last[points["stay"][len(due) :]] = points[len(due) :]
         self._kept.append(points[: len(due)])
         self._note_kept(self._kept[-1])
         self.thin_to(self._point_limit)
 
     def thin_to(self, point_limit: int) -> None:
-        """Each stay keeps its first and last point, and those do not count."""
+        """Keeps about that many points. Each stay's first and last come on top."""
+        point_limit += int(np.count_nonzero(self._last["stay"]))
         if sum(map(len, self._kept)) <= point_limit:
             return
-        kept, stay_count = np.concatenate(self._kept), np.count_nonzero(self._last["stay"])
-        interval_ms = self.interval_ms
-        while len(kept) > point_limit + stay_count:
+        kept = _joined(self._kept)
+        while len(kept) > point_limit:
             self.interval_ms = next((ms for ms in _INTERVALS_MS if ms > self.interval_ms), self.interval_ms * 3 // 2)
-            kept = kept[_first_in_each_interval(kept["stay"], kept["time_ms"], self.interval_ms)]
+            kept = kept.take(_first_in_each_interval(kept["stay"], kept["time_ms"], self.interval_ms))
         self._kept = [kept]
-        if self.interval_ms != interval_ms:
-            self._note_kept(kept)
+        self._note_kept(kept)
 
     def points(self) -> Points:
         """By stay, and then by time."""
-        points = np.concatenate([self._last[self._last["stay"] > 0], *self._kept])
-        return points[_first_in_each_interval(points["stay"], points["time_ms"], 0)]
+        points = _joined([self._last[self._last["stay"] > 0], *self._kept])
+        return points.take(_first_in_each_interval(points["stay"], points["time_ms"], 0))
 
     def _make_room(self, stay_count: int) -> None:
         if (more := stay_count - len(self._last)) > 0:
-            self._last = np.concatenate([self._last, np.zeros(more, POINT)])
+            self._last = _joined([self._last, np.zeros(more, POINT)])
             self._next_ms = np.concatenate([self._next_ms, np.zeros(more, np.int64)])
 
     def _note_kept(self, points: Points) -> None:
         interval_ms = max(1, self.interval_ms)
         np.maximum.at(self._next_ms, points["stay"], (points["time_ms"] // interval_ms + 1) * interval_ms)
+
+
+def _joined(parts: list[Points]) -> Points:
+    # As plain bytes, since NumPy would copy records field by field.
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(POINT)
 
 
 def _first_in_each_interval(
@@ -98,7 +105,7 @@ def _points(positions: RowBatch, dynamics: RowBatch | None, times_ms: NDArray[np
     points = np.empty(len(positions), POINT)
     points["stay"], points["time_ms"] = positions.stay_numbers(), times_ms
     with np.errstate(over="ignore"):
-        for name in ("latitude", "longitude", "altitude", "heading"):
+        for name in _POSITION_COLUMNS:
             points[name] = positions.floats(name)
         points["speed"] = np.nan if dynamics is None else _speeds(positions, dynamics)
     return points
@@ -116,8 +123,8 @@ def _speeds(positions: RowBatch, dynamics: RowBatch) -> NDArray[np.float64]:
     wanted, offered = keys(positions), keys(dynamics)
     order = np.argsort(offered, kind="stable")
     rows = order[np.searchsorted(offered[order], wanted).clip(max=len(order) - 1)]
-    found = dynamics.take(rows)
-    speeds = np.sqrt(sum(found.floats(f"velocity_{axis}") ** 2 for axis in "xyz"))
-    for name in ("speed", "ground_speed", "true_airspeed"):
+    found = dynamics.only([*_VELOCITY_COLUMNS, *_SPEED_COLUMNS]).take(rows)
+    speeds = np.sqrt(sum(found.floats(name) ** 2 for name in _VELOCITY_COLUMNS))
+    for name in _SPEED_COLUMNS:
         speeds = np.where(np.isnan(speeds), found.floats(name), speeds)
     return np.where(offered[rows] == wanted, speeds, np.nan)

@@ -32,7 +32,11 @@ fn field(FieldPlan(number, name, is_list, kind, fields, labels): FieldPlan) -> P
 }
 
 fn texts<'py>(py: Python<'py>, texts: Vec<Box<[u8]>>) -> Vec<Bound<'py, PyAny>> {
-    texts.into_iter().map(|text| PyString::new(py, &String::from_utf8_lossy(&text)).into_any()).collect()
+    // Python's own check is many times faster than the lossy one.
+    let convert = |text: &[u8]| {
+        PyString::from_bytes(py, text).unwrap_or_else(|_| PyString::new(py, &String::from_utf8_lossy(text)))
+    };
+    texts.into_iter().map(|text| convert(&text).into_any()).collect()
 }
 
 /// Gives `(values, known, words)` of each. The arrays take over the decoder's memory.

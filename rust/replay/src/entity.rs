@@ -43,12 +43,12 @@ impl Gated {
 pub struct Publication<'a> {
     pub id: u64,
     name: &'a [u8],
-    pub components: SmallVec<[Component<'a>; 24]>,
+    pub components: Vec<Component<'a>>,
     bytes: &'a [u8],
 }
 
 impl<'a> Publication<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn parse(&mut self, state: &'a [u8]) -> Result<(), Malformed> {
         (self.id, self.name, self.bytes) = (0, &[], state);
         self.components.clear();
@@ -122,6 +122,14 @@ impl Entity {
         self.killed == Some(true)
     }
 
+    /// Whether a publication changes nothing but components that are not gated, as nearly all do.
+    #[inline(always)]
+    pub fn is_routine(&self, news: &Publication, gated: &Gated) -> bool {
+        let is_plain = |&(number, _): &Component| !(gated.contains(number) || number == UNIT_TYPE);
+        let holds_identity = gated.contains(COMBAT_STATE) && gated.contains(HEALTH);
+        holds_identity && self.is_selected && *news.name == *self.name && news.components.iter().all(is_plain)
+    }
+
     /// Takes in a publication, and leaves in it only the components that are news. One that `is_whole`, as in a
     /// keyframe, also ends the gated components that it lacks.
     #[inline]
@@ -149,7 +157,7 @@ impl Entity {
                 }
             }
         }
-        news.components.retain(|&mut (number, bytes)| !gated.contains(number) || self.hold(number, bytes));
+        news.components.retain(|&(number, bytes)| !gated.contains(number) || self.hold(number, bytes));
         if is_changed {
             (self.name, self.side, self.name_batch) = (news.name.into(), side, 0);
             self.shown_name = self.name_or_key().into();
@@ -170,7 +178,7 @@ impl Entity {
     }
 
     fn last_publication(&self) -> Publication<'_> {
-        let mut last = Publication::default();
+        let mut last = Publication { components: Vec::with_capacity(32), ..Publication::default() };
         last.parse(&self.published).expect("it was parsed when it came");
         last
     }
@@ -189,7 +197,7 @@ impl Entity {
 
     /// All that it has, by field number.
     pub fn components(&self, gated: &Gated) -> Vec<Component<'_>> {
-        let mut components = self.last_publication().components.into_vec();
+        let mut components = self.last_publication().components;
         components.retain(|(number, _)| !gated.contains(*number));
         components.extend(self.held.iter().map(|(number, bytes)| (*number, &**bytes)));
         components.sort_by_key(|(number, _)| *number);

@@ -42,7 +42,8 @@ pub struct Replay {
     gatherer: Gatherer,
     duplicates: Duplicates,
     shots: Option<Shots>,
-    reads_events: bool,
+    /// Whether any summary is wanted. If none is, events are passed over and routine publications are not kept.
+    looks_at_state: bool,
     opens_with_all: bool,
     has_begun: bool,
     has_selected: bool,
@@ -56,7 +57,7 @@ impl Replay {
         Self {
             duplicates: Duplicates::new(stations.iter().map(|(_, is_cockpit)| *is_cockpit).collect()),
             shots: summaries.iter().any(|name| name == "engagements").then(|| Shots::new(stations.len())),
-            reads_events: !summaries.is_empty(),
+            looks_at_state: !summaries.is_empty(),
             stations: stations.into_iter().map(|(name, _)| Station::new(name)).collect(),
             gatherer: Gatherer::new(&components, summaries),
             selection,
@@ -95,7 +96,7 @@ impl Replay {
                     news.parse(state)?;
                     next_slot = self.publish(frame, &mut news, next_slot)? + 1;
                 }
-                (EVENTS, Value::Bytes(record)) if self.reads_events && self.has_begun => records.push(record),
+                (EVENTS, Value::Bytes(record)) if self.looks_at_state && self.has_begun => records.push(record),
                 (REMOVED_ENTITY_IDS, ids) => for_each_varint(ids, |id| removed.push(id))?,
                 (SIMULATION_TIME, Value::Number(bits)) => {
                     self.stations[station].now.simulation_seconds = Some(f64::from_bits(bits));
@@ -141,7 +142,9 @@ impl Replay {
         let slot = station.slot(news.id, likely_slot, &mut self.stay_count);
         let (entity, gated) = (&mut station.entities[slot], &station.gated);
         let (was_selected, was_killed, is_new) = (entity.is_selected, entity.is_killed(), entity.is_new());
-        entity.update(news, frame.is_keyframe, gated, &self.selection)?;
+        if self.looks_at_state || !self.has_begun || frame.is_keyframe || !entity.is_routine(news, gated) {
+            entity.update(news, frame.is_keyframe, gated, &self.selection)?;
+        }
         if frame.is_keyframe && entity.last_ns == frame.time_ns {
             // The frame that the keyframe follows has given these rows already.
             news.components.retain(|(number, _)| gated.contains(*number));
@@ -288,6 +291,7 @@ impl Replay {
     }
 
     /// Each selected entity of a station as a serialized Entity, with its pose if it can be dead-reckoned `to_ns`.
+    /// Ask before the selection's start, since a replay that has begun keeps only what its tables need.
     pub fn states(&self, station: u32, to_ns: Option<i64>) -> Vec<(Vec<u8>, Option<Pose>)> {
         let Station { entities, gated, clock_offset_ms, .. } = &self.stations[station as usize];
         let pose =

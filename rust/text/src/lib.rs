@@ -8,11 +8,13 @@ pub type NonFinite<'a> = [&'a str; 3];
 /// Appends the shortest text that reads back as `value`, such as `0.1`, `3.0` or `1e-07`.
 pub fn put_float<F: ryu::Float + Into<f64> + Debug>(value: F, [nan, above, below]: NonFinite, out: &mut String) {
     let wide: f64 = value.into();
-    if wide == 0.0 || (1e-4..1e12).contains(&wide.abs()) {
+    let plain_below = if size_of::<F>() == size_of::<f64>() { 1e16 } else { 1e12 };
+    if wide == 0.0 || (1e-4..plain_below).contains(&wide.abs()) {
         return out.push_str(ryu::Buffer::new().format_finite(value));
     }
     if !wide.is_finite() {
-        return out.push_str([[below, above][usize::from(wide > 0.0)], nan][usize::from(wide.is_nan())]);
+        let infinity = if wide > 0.0 { above } else { below };
+        return out.push_str(if wide.is_nan() { nan } else { infinity });
     }
     // The standard library is slower, but turns to an exponent where Python does.
     let text = format!("{value:?}");

@@ -116,7 +116,8 @@ impl Shots {
         {
             let is_reused = has_munition_id || event.moment.time_ns - before.time_ns() > STUCK_ID_NS;
             let has_same_ids = before.evidence.keys()[..2] == evidence.keys()[..2];
-            before.is_superseded |= is_reused && has_same_ids && before.evidence.shares_id_with(&evidence);
+            before.is_superseded |=
+                event.verb == Verb::FIRED && is_reused && has_same_ids && before.evidence.shares_id_with(&evidence);
         }
         let shot = Shot::new(station_number, station, evidence, event);
         self.entries.push_back(Some(Box::new(Entry { shot, earlier, first_view: number, other_views: Vec::new() })));

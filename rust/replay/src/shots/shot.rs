@@ -22,6 +22,7 @@ const AFTERMATH_NS: i64 = 10 * NS_PER_SECOND;
 const TOGETHER_NS: i64 = NS_PER_SECOND;
 /// Rounds that would land closer together than this cannot be told apart by where they land.
 const SCATTER_M: f64 = 25.0;
+const GUIDED_SCATTER_M: f64 = 500.0;
 
 // DetonationResult.
 pub const ENTITY_IMPACT: u32 = 1;
@@ -122,7 +123,8 @@ impl Shot {
     /// Whether its detonation could still come at `now`.
     pub fn is_awaited(&self, station: &Station, now: Moment) -> bool {
         let Some(launch) = self.launch.as_ref().filter(|_| self.ending.detonation_count == 0) else { return false };
-        let may_fly_long = self.is_traceable() && !self.evidence.is_ballistic() && !self.is_superseded;
+        let is_guided = self.is_traceable() && !self.evidence.is_ballistic();
+        let may_fly_long = is_guided && !self.is_superseded && self.ending.hits.is_empty();
         let limit_seconds = if may_fly_long { LONGEST_FLIGHT_SECONDS } else { self.usual_flight_seconds() };
         now.seconds_since(launch.moment) <= limit_seconds || !self.is_overdue(station, now)
     }
@@ -154,20 +156,24 @@ impl Shot {
         let target = if event.verb == Verb::HIT { &event.entity } else { &evidence.target };
         let targets = self.evidence.target.as_ref().zip(target.as_ref());
         let target_fit = targets.map_or(0, |(aimed, named)| if aimed.id == named.id { 1 } else { -1 });
-        let misfit = self.misfit(event, place).unwrap_or(0);
+        let misfit = self.misfit(station, event, place).unwrap_or(0);
         Some((is_expected, target_fit, is_timely, Reverse(misfit), !self.is_superseded, ending.last_ns))
     }
 
-    /// How far the report is from what the time in flight leads one to expect: in tenths of a second from the time
-    /// that it states, or for an unguided round in widths of scatter from the ground track.
-    fn misfit(&self, event: &Event, place: Option<Place>) -> Option<u32> {
+    /// How far the report is from what one would expect: in tenths of a second from the time in flight that it states,
+    /// or else in widths of scatter from an unguided round's ground track, or from the target.
+    fn misfit(&self, station: &Station, event: &Event, place: Option<Place>) -> Option<u32> {
         let launch = self.launch.as_ref()?;
         let seconds = event.moment.seconds_since(launch.moment);
         if let Some(stated) = stated_flight_seconds(event) {
             return Some(((stated - seconds).abs() * 10.0) as u32);
         }
-        let [north_mps, east_mps] = launch.velocity_mps.filter(|_| self.evidence.is_ballistic())?.map(f64::from);
-        let [north_m, east_m] = launch.origin?.rough_offset_m(place?);
+        let Some(velocity_mps) = launch.velocity_mps.filter(|_| self.evidence.is_ballistic()) else {
+            let target = station.place_of(self.evidence.target.as_ref()?.id, event.moment.time_ns)?;
+            return Some((target.distance_m(place?) / GUIDED_SCATTER_M) as u32);
+        };
+        let ([north_m, east_m], [north_mps, east_mps]) =
+            (launch.origin?.rough_offset_m(place?), velocity_mps.map(f64::from));
         Some(((north_m - north_mps * seconds).hypot(east_m - east_mps * seconds) / SCATTER_M) as u32)
     }
 
