@@ -1,18 +1,21 @@
-"""Reading the standard workload back, against Python, and what it takes as Parquet.
+"""Reading recordings back as tables, against Python, and what the standard workload takes as Parquet.
 
-Both contenders start from the same file, as the recorder writes it by default, and end with every value of position
-and dynamics in columns, beside time, id and name. Python's reads it with the stock `mcap` package, parses with upb and
-walks the messages.
+Both contenders start from the same file, as the recorder writes it by default. Python's reads it with the stock `mcap`
+package, parses with upb and walks the messages. Of the standard workload, both end with every value of position and
+dynamics in columns, beside time, id and name. Of a gun battle, both end with the rows of the events table.
 """
 
+import json
 import statistics
 import tempfile
 import time
 from pathlib import Path
 
+from google.protobuf.json_format import MessageToDict
 from mcap.reader import make_reader
 
 import heat_engine
+from benches.guns import record_gun_battle
 from benches.rounds import Round, interleaved, median_ratio
 from benches.workload import Workload, WorkloadSource
 from heat_engine import schema
@@ -55,6 +58,60 @@ def read(path: Path) -> list:
     return heat_engine.open(path).tables("world_position", "dynamics")
 
 
+def walk_events(path: Path) -> list[tuple]:
+    """Time, entity, verb, other party, simulation time and payload. A party is an id, a name and a side."""
+    verbs = {number: name.removeprefix("TRACKING_EVENT_TYPE_") for name, number in schema.TrackingEventType.items()}
+    sides = {number: name.removeprefix("FORCE_AFFILIATION_") for name, number in schema.ForceAffiliation.items()}
+    rows, parties, nobody = [], {}, (None, None, None)
+    with path.open("rb") as file:
+        for *_, message in make_reader(file).iter_messages([FRAMES_TOPIC]):
+            frame = schema.SimulationFrame.FromString(message.data)
+            for entity in (state.entity for state in frame.entities):
+                for component in entity.components:
+                    if component.HasField("combat_state"):
+                        parties[entity.id] = entity.id, entity.name, sides[component.combat_state.affiliation]
+            for event in (record.entity_data_event for record in frame.events[1::2]):
+                payload = getattr(event, event.WhichOneof("event_data"))
+                other = getattr(payload, "target_entity_id", 0) or getattr(payload, "firing_entity_id", 0)
+                text = json.dumps(MessageToDict(payload, preserving_proto_field_name=True), ensure_ascii=False)
+                who = *parties[event.entity_id], verbs[event.event_type], *parties.get(other, nobody)
+                time_ns = event.timestamp.unix_milliseconds * 10**6
+                rows.append((time_ns, *who, event.simulation_time_seconds, payload.DESCRIPTOR.name, text))
+    return rows
+
+
+def read_events(path: Path):
+    return heat_engine.open(path).table("events")
+
+
+def _check_events(path: Path) -> None:
+    times, _, *others = read_events(path).columns
+    if list(zip(*(column.to_pylist() for column in [times.cast("int64"), *others]), strict=True)) != walk_events(path):
+        raise AssertionError("the two readers of events disagree")
+
+
+def _timed(reader, path: Path, count: int) -> Round:
+    def run() -> float:
+        started_ns = time.perf_counter_ns()
+        _kept = reader(path)  # Freeing it is no part of reading.
+        return (time.perf_counter_ns() - started_ns) / count
+
+    return run
+
+
+def measure_events(tiny: bool) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as name:
+        _check_events(record_gun_battle(Path(name) / "check.mcap", 100, 10))
+        path = record_gun_battle(Path(name) / "guns.mcap", 100 if tiny else 10_000, 20)
+        count = len(read_events(path))
+        contenders = {"ours": _timed(read_events, path, count), "python": _timed(walk_events, path, count)}
+        costs = interleaved(contenders, 1 if tiny else 3)
+    return {
+        "read_events_vs_python": median_ratio(costs["python"], costs["ours"]),
+        "read_ns_per_event": statistics.median(costs["ours"]),
+    }
+
+
 def _check(path: Path) -> None:
     for table, rows in zip(read(path), walk(path), strict=True):
         filled = [column.to_pylist() for column in table.columns[2:] if not column.null_count]
@@ -69,16 +126,8 @@ def measure(tiny: bool) -> dict[str, float]:
         _check(folder / "check.mcap")
         path = folder / "read.mcap"
         updates = record(path, *((100, 10) if tiny else (10_000, 100)))
-
-        def timed(reader) -> Round:
-            def run() -> float:
-                started_ns = time.perf_counter_ns()
-                _kept = reader(path)  # Freeing it is no part of reading.
-                return (time.perf_counter_ns() - started_ns) / updates
-
-            return run
-
-        costs = interleaved({"ours": timed(read), "python": timed(walk)}, 1 if tiny else 3)
+        contenders = {"ours": _timed(read, path, updates), "python": _timed(walk, path, updates)}
+        costs = interleaved(contenders, 1 if tiny else 3)
         started_ns = time.perf_counter_ns()
         heat_engine.export(heat_engine.open(path), folder / "tables", format="parquet")
         export_ns = time.perf_counter_ns() - started_ns
