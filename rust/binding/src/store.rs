@@ -10,7 +10,6 @@ use std::time::Duration;
 use heat_store::{ChannelRole, Compression, Contents, Index, Message, Options, ReadError, StoredMessage, Unpacked};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 
 use crate::engine::Frame;
 
@@ -169,13 +168,13 @@ impl ChunkReader {
     }
 }
 
-type Received<'py> = (u16, u32, u64, Bound<'py, PyBytes>);
+type Received<'py> = (u16, u32, u64, Bound<'py, PyAny>);
 
+/// Where memory is short this raises MemoryError. `PyBytes::new` would panic, and `new_with` first fills in zeros.
+#[allow(unsafe_code)]
 fn received<'py>(py: Python<'py>, message: StoredMessage) -> PyResult<Received<'py>> {
-    // Where memory is short this raises MemoryError, and `PyBytes::new` would panic.
-    let bytes = PyBytes::new_with(py, message.bytes.len(), |bytes| {
-        bytes.copy_from_slice(message.bytes);
-        Ok(())
-    })?;
+    let (start, size_bytes) = (message.bytes.as_ptr().cast(), message.bytes.len() as isize);
+    // SAFETY: Python copies from a slice that outlives the call, and gives a new reference, or null with an error set.
+    let bytes = unsafe { Bound::from_owned_ptr_or_err(py, pyo3::ffi::PyBytes_FromStringAndSize(start, size_bytes)) }?;
     Ok((message.channel, message.sequence, message.time_ns, bytes))
 }

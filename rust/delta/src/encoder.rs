@@ -27,9 +27,9 @@ impl Coded {
         self.narrow.clear();
     }
 
-    /// All that has been written since it was cleared.
+    /// All that has been written since it was cleared. Some work is left for this, which another thread can do.
     pub fn streams(&mut self) -> Streams<&[u8]> {
-        Streams { ops: &self.ops, literals: &self.literals, wide: self.wide.written(), narrow: self.narrow.written() }
+        Streams { ops: &self.ops, literals: &self.literals, wide: self.wide.trimmed(), narrow: self.narrow.trimmed() }
     }
 
     #[inline(always)]
@@ -53,7 +53,7 @@ enum Subject {
     Prefix,
     /// A frame's time and sequence.
     Opening,
-    /// An entity's id and name.
+    /// The start of an entity.
     Head { id: u64 },
     /// `repeat` counts those of its kind before it, as with wheels.
     Component { id: u64, kind: u32, repeat: u16 },
@@ -109,7 +109,7 @@ impl Encoder {
     /// Codes a serialized frame. Anything else comes back as it was too, but saves nothing.
     pub fn put_frame(&mut self, channel: u16, frame: &[u8], out: &mut Coded) {
         let (opening, mut rest) = frame.split_at(opening_bytes(frame));
-        find_slots(opening, &mut self.slots);
+        find_slots(opening, 0, &mut self.slots);
         self.put_in_slots(channel, Subject::Opening, opening, out);
         loop {
             rest = put_while_expected(self, rest, out);
@@ -144,8 +144,8 @@ impl Encoder {
         let (what, size_bytes) = first_piece(rest);
         let (piece, after) = rest.split_at(size_bytes);
         match (what, self.subjects.get(self.tracks.last() as usize)) {
-            (Piece::Head { id }, _) => {
-                self.slots.reset(size_bytes);
+            (Piece::Head { id, envelope_bytes }, _) => {
+                find_slots(piece, envelope_bytes, &mut self.slots);
                 self.put_in_slots(channel, Subject::Head { id }, piece, out);
             }
             (Piece::Component { kind }, Some(last @ &(Subject::Head { id } | Subject::Component { id, .. }))) => {
@@ -153,7 +153,7 @@ impl Encoder {
                     Subject::Component { kind: last_kind, repeat, .. } if last_kind == kind => repeat.wrapping_add(1),
                     _ => 0,
                 };
-                find_slots(piece, &mut self.slots);
+                find_slots(piece, 0, &mut self.slots);
                 self.put_in_slots(channel, Subject::Component { id, kind, repeat }, piece, out);
             }
             _ => self.put_literal(piece, out),

@@ -12,13 +12,17 @@ const ENTITIES: u64 = 4;
 const ID: u64 = 1;
 const COMPONENTS: u64 = 3;
 
+/// How many components belong to an entity's head. The first ones are seldom gated, so they are there each time, and
+/// one piece takes less time than three.
+const HEAD_COMPONENT_COUNT: usize = 2;
+
 /// Deeper than any message of the schema.
 const DEPTH_LIMIT: usize = 8;
 
 /// What a piece of a frame is.
 pub enum Piece {
-    /// An entity up to its first component: its keys and lengths, its id and its name.
-    Head { id: u64 },
+    /// The start of an entity: its keys and lengths, its id, its name and its first components.
+    Head { id: u64, envelope_bytes: usize },
     /// `kind` is the key of its one field.
     Component { kind: u32 },
     /// Events, removals, and whatever else there is.
@@ -36,15 +40,18 @@ pub fn first_piece(rest: &[u8]) -> (Piece, usize) {
     match wire.field() {
         Ok(Some((ENTITIES, Value::Bytes(state)))) => {
             let (mut entity, mut id) = (Wire(state), 0);
+            let mut component_count = 0;
             // The key and length of `EntityState.entity`.
             _ = (entity.varint(), entity.varint());
-            let id_and_name_bytes = fields_while(entity.0, |number, value| {
+            let fields_bytes = fields_while(entity.0, |number, value| {
                 if let (ID, Value::Number(bits)) = (number, value) {
                     id = bits;
                 }
-                number != COMPONENTS
+                component_count += usize::from(number == COMPONENTS);
+                component_count <= HEAD_COMPONENT_COUNT
             });
-            (Piece::Head { id }, rest.len() - wire.0.len() - entity.0.len() + id_and_name_bytes)
+            let envelope_bytes = rest.len() - wire.0.len() - entity.0.len();
+            (Piece::Head { id, envelope_bytes }, envelope_bytes + fields_bytes)
         }
         Ok(Some((COMPONENTS, Value::Bytes(component)))) => {
             (Piece::Component { kind: Wire(component).varint().unwrap_or(0) as u32 }, rest.len() - wire.0.len())
@@ -66,10 +73,10 @@ fn fields_while<'a>(message: &'a [u8], mut passes: impl FnMut(u64, Value<'a>) ->
     size_bytes
 }
 
-/// Sets `slots` to those of a piece that consists of whole fields.
-pub fn find_slots(piece: &[u8], slots: &mut Slots) {
+/// Sets `slots` to those of a piece that consists of whole fields from `start` on.
+pub fn find_slots(piece: &[u8], start: usize, slots: &mut Slots) {
     slots.reset(piece.len());
-    add_slots_if_message(piece, piece.len(), DEPTH_LIMIT, slots);
+    add_slots_if_message(&piece[start..], piece.len(), DEPTH_LIMIT, slots);
 }
 
 /// Text looks like a message from outside, and is told from one by failing to parse.

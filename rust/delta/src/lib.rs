@@ -1,6 +1,6 @@
 //! Codes frames against the ones before them, without loss. docs/recordings.md specifies the coding.
 //!
-//! The encoder cuts a frame into *pieces*: the id and name of an entity, and each of its components. A *track*
+//! The encoder cuts a frame into *pieces*: the start of an entity, and each of its further components. A *track*
 //! remembers what one piece held last time. Its *slots* are the places of its numbers, which are predicted, so that only
 //! the error is kept. The decoder knows nothing of protobuf: it joins the pieces that it is told to.
 
@@ -12,6 +12,7 @@ mod number;
 mod residuals;
 mod streams;
 mod tracks;
+mod trim;
 
 pub use decoder::{DecodeError, Decoder, Decoding};
 pub use encoder::{Coded, Encoder};

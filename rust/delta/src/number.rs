@@ -17,8 +17,6 @@ pub trait Number: Copy + Default {
     /// Turns 0, -1, 1, -2 into 0, 1, 2, 3, so that a small residual has zeros in its high bytes.
     fn zigzag(self) -> Self;
     fn from_zigzag(bits: u64) -> Self;
-    /// How many bytes it has without the zeros at its high end.
-    fn size_bytes(self) -> u8;
 }
 
 macro_rules! number {
@@ -60,11 +58,6 @@ macro_rules! number {
             #[inline(always)]
             fn from_zigzag(bits: u64) -> Self {
                 (bits as $unsigned >> 1) as Self ^ -(bits as Self & 1)
-            }
-
-            #[inline(always)]
-            fn size_bytes(self) -> u8 {
-                ((Self::BITS + 7 - self.leading_zeros()) / 8) as u8
             }
         }
     };

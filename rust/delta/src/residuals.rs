@@ -7,34 +7,28 @@ use heat_wire::Malformed;
 
 use crate::number::{Number, Trends};
 use crate::streams::Residuals;
+use crate::trim::{GROUP_LEN, SPARE_BYTES, Trim};
 
 /// Enough for the loops over a batch to be long, and few enough to stay in the first-level cache.
 const BATCH_LEN: usize = 2048;
 
-/// So many residuals take less than 256 bytes, so their places fit a byte and need no check of bounds.
-const GROUP_LEN: usize = 16;
-const GROUP_ROOM_BYTES: usize = 256 + 8;
-
 /// Gathers steps piece by piece, and turns them into residuals a batch at a time, in loops that are vectorized.
 #[derive(Default)]
 pub struct ResidualWriter<N> {
-    /// The batch is its first `step_count`. The rest is room.
-    steps: Vec<N>,
-    step_count: usize,
+    /// The chunk's residuals up to `batch_start`, the steps of the batch up to `count`, and then room.
+    values: Vec<N>,
+    batch_start: usize,
+    count: usize,
     /// Where the trends of the batch are. Tracks that lie side by side make one range, of which the last is open.
     closed_ranges: Vec<Range<usize>>,
     open_range: Range<usize>,
     sizes: Vec<u8>,
-    paired_sizes: Vec<u8>,
-    /// The residuals are its first `byte_count`. The rest is room.
     bytes: Vec<u8>,
-    byte_count: usize,
 }
 
-impl<N: Number> ResidualWriter<N> {
+impl<N: Trim> ResidualWriter<N> {
     pub fn clear(&mut self) {
-        self.sizes.clear();
-        self.byte_count = 0;
+        (self.batch_start, self.count) = (0, 0);
     }
 
     /// Moves the numbers at `offsets` from `piece` to `last_piece`. Their trends are those from `first_trend` on.
@@ -43,53 +37,54 @@ impl<N: Number> ResidualWriter<N> {
         if offsets.is_empty() {
             return;
         }
-        let (first_trend, end) = (first_trend as usize, self.step_count + offsets.len());
-        if first_trend != self.open_range.end {
-            self.closed_ranges.push(std::mem::replace(&mut self.open_range, first_trend..first_trend));
+        let (first_trend, end) = (first_trend as usize, self.count + offsets.len());
+        if first_trend != self.open_range.end || self.values.len() < end {
+            self.start_range(first_trend, end);
         }
         self.open_range.end += offsets.len();
-        if self.steps.len() < end {
-            self.steps.resize(end, N::default());
-        }
         let last_piece = &mut last_piece[..piece.len()];
-        for (step, &offset) in self.steps[self.step_count..end].iter_mut().zip(offsets) {
+        for (step, &offset) in self.values[self.count..end].iter_mut().zip(offsets) {
             let value = N::read(piece, offset);
             *step = value.minus(N::read(last_piece, offset));
             value.write(last_piece, offset);
         }
-        self.step_count = end;
+        self.count = end;
+    }
+
+    #[inline(never)]
+    fn start_range(&mut self, first_trend: usize, value_count: usize) {
+        self.closed_ranges.push(std::mem::replace(&mut self.open_range, first_trend..first_trend));
+        grow(&mut self.values, value_count + BATCH_LEN);
     }
 
     pub fn has_whole_batch(&self) -> bool {
-        self.step_count >= BATCH_LEN
+        self.count - self.batch_start >= BATCH_LEN
     }
 
-    /// Writes the residuals of all that has been gathered.
+    /// Turns the steps of the batch into residuals.
     pub fn flush(&mut self, trends: &mut Trends<N>) {
-        let count = std::mem::take(&mut self.step_count);
-        let padded_count = count.next_multiple_of(GROUP_LEN);
-        self.steps.resize(self.steps.len().max(padded_count), N::default());
-        self.steps[count..padded_count].fill(N::default());
         self.closed_ranges.push(std::mem::take(&mut self.open_range));
-        predict(&mut self.steps, &self.closed_ranges, trends);
+        predict(&mut self.values[self.batch_start..], &self.closed_ranges, trends);
         self.closed_ranges.clear();
-
-        let (first_size, room_end) = (self.sizes.len(), self.byte_count + count * N::BYTES + GROUP_ROOM_BYTES);
-        self.sizes.resize(first_size + padded_count, 0);
-        self.bytes.resize(self.bytes.len().max(room_end), 0);
-        let (sizes, room) = (&mut self.sizes[first_size..], &mut self.bytes[self.byte_count..]);
-        self.byte_count += trim(&self.steps[..padded_count], sizes, room);
-        self.sizes.truncate(first_size + count);
+        self.batch_start = self.count;
     }
 
-    /// All that has been flushed since it was cleared.
-    pub fn written(&mut self) -> Residuals<&[u8]> {
-        let (pairs, odd) = self.sizes.as_chunks::<2>();
-        let pairs = pairs.iter().map(|&pair| u16::from_le_bytes(pair));
-        self.paired_sizes.clear();
-        self.paired_sizes.extend(pairs.map(|pair| (pair | pair >> 4) as u8));
-        self.paired_sizes.extend_from_slice(odd);
-        Residuals { sizes: &self.paired_sizes, bytes: &self.bytes[..self.byte_count] }
+    /// The residuals since it was cleared, which have all been flushed.
+    pub fn trimmed(&mut self) -> Residuals<&[u8]> {
+        let padded_count = self.count.next_multiple_of(GROUP_LEN);
+        grow(&mut self.values, padded_count);
+        grow(&mut self.sizes, padded_count / 2);
+        grow(&mut self.bytes, padded_count * N::BYTES + SPARE_BYTES);
+        self.values[self.count..padded_count].fill(N::default());
+        let byte_count = N::trim(&self.values[..padded_count], &mut self.sizes, &mut self.bytes);
+        Residuals { sizes: &self.sizes[..self.count.div_ceil(2)], bytes: &self.bytes[..byte_count] }
+    }
+}
+
+/// It never shrinks, so that room is zeroed only once.
+fn grow<T: Clone + Default>(room: &mut Vec<T>, len: usize) {
+    if room.len() < len {
+        room.resize(len, T::default());
     }
 }
 
@@ -104,22 +99,6 @@ fn predict<N: Number>(mut values: &mut [N], ranges: &[Range<usize>], trends: &mu
             (*bend, *step, *value) = (value.minus(*step), *value, residual.zigzag());
         }
     }
-}
-
-/// Writes whole groups of residuals without their zeros, and gives how many bytes that takes.
-#[multiversion::multiversion(targets("x86_64+avx2+lzcnt"))]
-fn trim<N: Number>(residuals: &[N], sizes: &mut [u8], out: &mut [u8]) -> usize {
-    sizes.iter_mut().zip(residuals).for_each(|(size, residual)| *size = residual.size_bytes());
-    let mut byte_count = 0;
-    for (residuals, sizes) in residuals.as_chunks::<GROUP_LEN>().0.iter().zip(sizes.as_chunks::<GROUP_LEN>().0) {
-        let (room, mut place) = (&mut out[byte_count..][..GROUP_ROOM_BYTES], 0_u8);
-        for (residual, &size) in residuals.iter().zip(sizes) {
-            residual.write(room, place.into());
-            place = place.wrapping_add(size);
-        }
-        byte_count += usize::from(place);
-    }
-    byte_count
 }
 
 /// What is left of a chunk's residuals.

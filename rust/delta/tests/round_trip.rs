@@ -165,13 +165,14 @@ fn smooth_frame(tick: u64, ids: impl Iterator<Item = u64>, extra: impl Fn(u64) -
         let value = |seed: u64| (seed + id) * 1000 * tick + (id % 7) * tick * tick;
         let wheel = |index| component(25, &[varint(1, index), float(2, value(index + 5) as u32)].concat());
         let position = component(1, &[double(1, value(1)), float(2, value(2) as u32)].concat());
-        entity(id << 56, b"Unit", &[position, extra(id), wheel(0), wheel(1)].concat())
+        let dynamics = component(2, &float(1, value(3) as u32));
+        entity(id << 56, b"Unit", &[position, dynamics, extra(id), wheel(0), wheel(1)].concat())
     };
     ids.flat_map(state).collect()
 }
 
 #[test]
-fn motion_stays_predicted_whatever_else_changes() {
+fn motion_stays_predicted_as_entities_swap_places_gain_components_and_leave() {
     let health = |id: u64| if id.is_multiple_of(3) { component(3, &varint(1, 9)) } else { Vec::new() };
     let mut frames: Vec<_> = (0..5).map(|tick| smooth_frame(tick, 1..200, |_| Vec::new())).collect();
     frames.push(smooth_frame(5, (1..200).rev(), |_| Vec::new()));
@@ -195,7 +196,7 @@ fn frames_of_many_batches_come_back() {
 fn an_unchanged_entity_takes_one_op_for_each_piece() {
     let frame = smooth_frame(1, 1..200, |_| Vec::new());
     let (streams, _) = &encode(&[frame.clone(), frame.clone(), frame])[2];
-    assert_eq!(streams.each_ref().map(Vec::len), [4 * 199, 0, 0, 0, 0, 0]);
+    assert_eq!(streams.each_ref().map(Vec::len), [3 * 199, 0, 0, 0, 0, 0]);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The ways in which a chunk can be compressed.
 
 /// How a chunk is compressed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
 pub enum Compression {
     /// Not at all.
+    #[default]
     None,
     /// As an LZ4 frame.
     Lz4,

@@ -11,7 +11,7 @@ use mcap::records::{
     SummaryOffset, op,
 };
 
-use crate::pack::Packed;
+use crate::pack::Parcel;
 use crate::record::record;
 
 const SCHEMA_ID: u16 = 1;
@@ -83,11 +83,10 @@ impl<W: Write> Container<W> {
         self.out.write_all(&bytes)
     }
 
-    pub fn write_chunk(&mut self, mut packed: Packed) -> io::Result<()> {
+    pub fn write_chunk(&mut self, parcel: &mut Parcel) -> io::Result<()> {
         let chunk_start_offset = self.out.position;
-        packed.write_to(&mut self.out, chunk_start_offset - self.last_chunk_offset)?;
+        let header = parcel.write_to(&mut self.out, chunk_start_offset - self.last_chunk_offset)?;
         self.last_chunk_offset = chunk_start_offset;
-        let Packed { header, chunk, .. } = packed;
         let (chunk_end, statistics) = (self.out.position, &mut self.statistics);
         if statistics.chunk_count == 0 || header.message_start_time < statistics.message_start_time {
             statistics.message_start_time = header.message_start_time;
@@ -95,7 +94,7 @@ impl<W: Write> Container<W> {
         statistics.message_end_time = statistics.message_end_time.max(header.message_end_time);
         statistics.chunk_count += 1;
         let mut message_index_offsets = BTreeMap::new();
-        for (channel_id, records) in chunk.index.clone() {
+        for (channel_id, records) in std::mem::take(&mut parcel.chunk.index) {
             statistics.message_count += records.len() as u64;
             *statistics.channel_message_counts.entry(channel_id).or_default() += records.len() as u64;
             message_index_offsets.insert(channel_id, self.out.position);

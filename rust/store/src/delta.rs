@@ -17,15 +17,11 @@ const GUARD: &[u8] = b"\x03\x1e\0\0\0\0\0\0\0\0\0\x18\0\0\0\xffdelta: use heat c
 /// Up to the streams.
 pub const OPENING_BYTES: usize = GUARD.len() + 8;
 
-/// Streams up to this size are all worth zstd's usual effort.
-const SMALL_STREAM_BYTES: usize = 16 << 10;
+/// Residuals shrink by a few hundredths at best, which is worth the time only while they are few.
+const FEW_RESIDUALS_BYTES: usize = 16 << 10;
 
-/// By stream, zstd's level for a larger one. Sizes have few values in little order, so the search for repeats is all
-/// but skipped and Huffman's code does the work. Residuals would shrink by a few hundredths, and are left as they are.
-const LEVELS: Streams<Option<i32>> = {
-    let residuals = Residuals { sizes: Some(-200), bytes: None };
-    Streams { ops: Some(zstd_frame::LEVEL), literals: Some(zstd_frame::LEVEL), wide: residuals, narrow: residuals }
-};
+/// Sizes have few values in little order. This level all but skips the search for repeats, and Huffman's code does the work.
+const SIZES_LEVEL: i32 = -200;
 
 /// No encoder writes a stream that is more than so many times the size of its chunk.
 const STREAM_GROWTH_LIMIT: u64 = 8;
@@ -39,8 +35,13 @@ pub fn put_data(
 ) -> io::Result<()> {
     out.extend_from_slice(GUARD);
     out.extend_from_slice(&[0; 8]);
-    for (stream, level) in streams.into_array().into_iter().zip(LEVELS.into_array()) {
-        let level = if stream.len() <= SMALL_STREAM_BYTES { Some(zstd_frame::LEVEL) } else { level };
+    let levels = |residuals: Residuals<&[u8]>| Residuals {
+        sizes: Some(SIZES_LEVEL),
+        bytes: (residuals.bytes.len() <= FEW_RESIDUALS_BYTES).then_some(zstd_frame::LEVEL),
+    };
+    let usual = Some(zstd_frame::LEVEL);
+    let levels = Streams { ops: usual, literals: usual, wide: levels(streams.wide), narrow: levels(streams.narrow) };
+    for (stream, level) in streams.into_array().into_iter().zip(levels.into_array()) {
         let is_compressed = match level {
             Some(level) => zstd.compress(stream, level, spare).map(|()| spare.len() < stream.len())?,
             None => false,

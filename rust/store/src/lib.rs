@@ -10,6 +10,7 @@ mod index;
 mod input;
 mod limits;
 mod pack;
+mod packing_threads;
 mod predictor;
 mod queue;
 mod reader;

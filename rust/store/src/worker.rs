@@ -1,4 +1,4 @@
-//! The writer's thread: gathers messages into chunks, compresses them and writes them.
+//! The writer's thread: gathers messages into chunks, has them compressed, and writes them.
 
 use std::fs::File;
 use std::io::{self, BufWriter};
@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use crate::chunk::{CHUNK_TARGET_BYTES, Chunk};
 use crate::compression::Compression;
 use crate::container::Container;
-use crate::pack::Packer;
+use crate::pack::{Packer, Parcel};
+use crate::packing_threads::PackingThreads;
 use crate::predictor::Predictor;
 use crate::queue::{Job, Options, Shared};
 
@@ -20,35 +21,34 @@ const SYNC_INTERVAL: Duration = Duration::from_millis(500);
 const SYNC_AFTER_BYTES: u64 = 8 << 20;
 
 /// More threads than this would outrun most disks.
-const PACKER_LIMIT: usize = 4;
+const PACKING_THREAD_LIMIT: usize = 4;
+
+/// Where chunks are compressed.
+enum Packing {
+    Here(Packer),
+    Beside(PackingThreads),
+}
 
 pub struct Worker<'a> {
     container: Container<BufWriter<File>>,
     options: Options,
     shared: &'a Shared,
     open: Chunk,
-    /// Full ones, which wait only while another is already queued that can be compressed beside them.
-    full: Vec<Chunk>,
-    packers: Vec<Packer>,
     predictor: Predictor,
+    packing: Packing,
+    spare_parcels: Vec<Parcel>,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(container: Container<BufWriter<File>>, options: Options, shared: &'a Shared) -> Self {
+    pub fn new(container: Container<BufWriter<File>>, options: Options, shared: &'a Shared) -> io::Result<Self> {
         // A live recording shares its machine with the tick and often a simulator. It compresses less instead.
         let is_alone = options.hurry_above_bytes.is_some() || options.compression == Compression::None;
-        let packer_count =
-            if is_alone { 1 } else { thread::available_parallelism().map_or(1, usize::from).min(PACKER_LIMIT) };
-        let packers = std::iter::repeat_with(Packer::new).take(packer_count).collect();
-        Self {
-            container,
-            options,
-            shared,
-            open: Chunk::default(),
-            full: Vec::new(),
-            packers,
-            predictor: Predictor::new(),
-        }
+        let packing = match thread::available_parallelism().map_or(1, usize::from).min(PACKING_THREAD_LIMIT) {
+            count if count > 1 && !is_alone => Packing::Beside(PackingThreads::start(count)?),
+            _ => Packing::Here(Packer::new()),
+        };
+        let (open, spare_parcels) = Default::default();
+        Ok(Self { container, options, shared, open, predictor: Predictor::new(), packing, spare_parcels })
     }
 
     /// With nothing to do it sleeps until the next sync, unless it is unparked.
@@ -69,20 +69,22 @@ impl<'a> Worker<'a> {
                 Err(TryRecvError::Disconnected) => break,
             }
             let is_full = self.open.size_bytes >= CHUNK_TARGET_BYTES;
-            let is_due = Instant::now() >= next_sync || self.container.size_bytes() >= synced_bytes + SYNC_AFTER_BYTES;
-            if is_due && (is_idle || is_full) {
+            let is_time_up = Instant::now() >= next_sync && (is_idle || is_full);
+            if is_time_up {
                 self.write_all()?;
+            } else if is_full {
+                self.close_chunk()?;
+            } else if is_idle && !self.write_oldest()? {
+                thread::park_timeout(next_sync.saturating_duration_since(Instant::now()));
+            }
+            if is_time_up || self.container.size_bytes() >= synced_bytes + SYNC_AFTER_BYTES {
                 self.container.flush()?;
                 // If a request is still waiting, it covers these bytes too.
                 _ = sync_requests.try_send(());
-                (next_sync, synced_bytes) = (Instant::now() + SYNC_INTERVAL, self.container.size_bytes());
-            } else if is_full {
-                self.full.push(std::mem::take(&mut self.open));
-                if self.full.len() == self.packers.len() || self.backlog_bytes() < CHUNK_TARGET_BYTES {
-                    self.write_all()?;
-                }
-            } else if is_idle {
-                thread::park_timeout(next_sync.saturating_duration_since(Instant::now()));
+                synced_bytes = self.container.size_bytes();
+            }
+            if is_time_up {
+                next_sync = Instant::now() + SYNC_INTERVAL;
             }
         }
         self.write_all()?;
@@ -92,36 +94,46 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    /// What waits behind the chunks in hand, which tells whether the writer is falling behind.
-    fn backlog_bytes(&self) -> usize {
-        self.shared.lock().queued_bytes - self.full.iter().map(Chunk::payload_bytes).sum::<usize>()
-    }
-
     fn write_all(&mut self) -> io::Result<()> {
         if self.open.size_bytes > 0 {
-            self.full.push(std::mem::take(&mut self.open));
+            self.close_chunk()?;
         }
-        let compression = self.options.compression_with(self.backlog_bytes());
-        thread::scope(|scope| {
-            // Each chunk is handed on as soon as it is predicted. The last is compressed here.
-            let mut work = self.packers.iter_mut().zip(&self.full).map(|(packer, chunk)| {
-                if compression == Compression::Delta {
-                    packer.is_continuation = self.predictor.code(chunk, &mut packer.coded);
-                }
-                move || { packer }.pack(chunk, compression)
-            });
-            let others: Vec<_> =
-                work.by_ref().take(self.full.len().saturating_sub(1)).map(|pack| scope.spawn(pack)).collect();
-            let last = work.next().map(|pack| pack());
-            let others =
-                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            others.chain(last).try_for_each(|packed| self.container.write_chunk(packed?))
-        })?;
-        let written = self.full.drain(..).map(|chunk| (chunk.payload_bytes(), chunk.message_count()));
-        let (bytes, count) = written.fold((0, 0), |total, chunk| (total.0 + chunk.0, total.1 + chunk.1));
+        while self.write_oldest()? {}
+        Ok(())
+    }
+
+    /// Sends the open chunk on its way, and writes what is ready by then.
+    fn close_chunk(&mut self) -> io::Result<()> {
+        let mut parcel = self.spare_parcels.pop().unwrap_or_default();
+        parcel.chunk = std::mem::take(&mut self.open);
+        // What waits behind this chunk tells whether the writer is falling behind.
+        let backlog_bytes = self.shared.lock().queued_bytes - parcel.chunk.payload_bytes();
+        parcel.compression = self.options.compression_with(backlog_bytes);
+        if parcel.compression == Compression::Delta {
+            parcel.is_continuation = self.predictor.code(&parcel.chunk, &mut parcel.coded);
+        }
+        let packed = match &mut self.packing {
+            Packing::Here(packer) => packer.pack(&mut parcel).map(|()| Some(parcel)),
+            Packing::Beside(threads) => threads.exchange(parcel),
+        };
+        packed?.map_or(Ok(()), |parcel| self.write(parcel))
+    }
+
+    /// Waits for the oldest chunk that another thread is packing, and writes it. Says whether there was one.
+    fn write_oldest(&mut self) -> io::Result<bool> {
+        let Packing::Beside(threads) = &mut self.packing else { return Ok(false) };
+        threads.take_oldest()?.map_or(Ok(false), |parcel| self.write(parcel).map(|()| true))
+    }
+
+    fn write(&mut self, mut parcel: Parcel) -> io::Result<()> {
+        self.container.write_chunk(&mut parcel)?;
+        let (payload_bytes, message_count) = (parcel.chunk.payload_bytes(), parcel.chunk.message_count());
+        // The frames are let go of before their room is given to others.
+        parcel.chunk = Chunk::default();
+        self.spare_parcels.push(parcel);
         let mut state = self.shared.lock();
-        state.queued_bytes -= bytes;
-        state.queued_count -= count;
+        state.queued_bytes -= payload_bytes;
+        state.queued_count -= message_count;
         state.file_bytes = self.container.size_bytes();
         self.shared.changed.notify_all();
         Ok(())

@@ -39,7 +39,7 @@ impl Writer {
                 scope.spawn(move || shared.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
                 shared.report(
                     Container::start(BufWriter::with_capacity(1 << 16, file), &contents)
-                        .and_then(|container| Worker::new(container, options, shared).run(&inbox, sync_requests)),
+                        .and_then(|container| Worker::new(container, options, shared)?.run(&inbox, sync_requests)),
                 );
             });
         })?;

@@ -130,3 +130,25 @@ fn a_writer_that_is_behind_compresses_less_until_it_has_caught_up() {
     let compressions: Vec<_> = summary.chunk_indexes.iter().map(|chunk| chunk.compression.as_str()).collect();
     assert_eq!(compressions[1..], ["", "", "lz4", "zstd", "zstd"]);
 }
+
+#[test]
+fn the_fullest_chunks_and_one_that_unpacks_in_several_steps_are_read() {
+    for compression in [Compression::None, Compression::Lz4, Compression::Zstd, Compression::Delta] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file.mcap");
+        let writer = create(&path, Options { compression, ..OPTIONS }).unwrap();
+        let sizes = std::iter::repeat_n(0, 40_000).chain([40 << 20]);
+        sizes.clone().for_each(|size_bytes| writer.write(message(1, size_bytes)).unwrap());
+        writer.close().unwrap();
+        let (messages, fault) = read(&fs::read(path).unwrap());
+        assert!(fault.is_none() && messages.iter().map(|(_, bytes)| bytes.len()).eq(sizes));
+    }
+}
+
+#[test]
+fn a_message_that_no_reader_would_take_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let writer = create(&folder.path().join("file.mcap"), OPTIONS).unwrap();
+    assert_eq!(writer.write(message(0, 1 << 30)).unwrap_err().kind(), io::ErrorKind::InvalidInput);
+    writer.close().unwrap();
+}
