@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from heat_engine import Column, Engine, Event, Layout, Snapshot, Table, TickMode, TickTime, schema
@@ -133,3 +134,55 @@ def test_an_entity_table_that_seldom_changes(seed):
         mode = TickMode.SHED if rng.random() < 0.1 else TickMode.NORMAL
         same(*(engine.tick(snapshot, TickTime(time_ns), mode=mode) for engine in engines))
         same(*(engine.keyframe() for engine in engines))
+
+
+def _wide_tables():
+    health = Table(schema.HealthComponent, [Column("a", "f4", "health"), Column("b", "f4", "max_health")])
+    signature = Table(schema.SignatureComponent, [Column("b", "f4", "radar_cross_section")])
+    return health, signature, Layout([health, signature], gated=[schema.HealthComponent, schema.SignatureComponent])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_gated_tables_that_are_fed_the_entity_table_on_some_ticks(seed):
+    """The Rust core compares such rows once for all tables, and must miss no change as that starts or ends."""
+    rng, (*tables, layout) = random.Random(seed), _wide_tables()
+    engines = [Engine(layout, core=core) for core in ("rust", "python")]
+    values = np.zeros((3, 70, 2), np.float32)
+
+    def wide_rows(number):
+        # Two columns of one type may swap places, which leaves the same bytes with another meaning.
+        cells = [("a", "f4"), ("b", "f4")][:: rng.choice([1, 1, 1, -1])]
+        rows = np.zeros(70, [("key", "u8"), ("name", "S64"), ("interval_ns", "i8"), *cells])
+        rows["key"], rows["interval_ns"][::5] = range(70), 3
+        rows[cells[0][0]], rows[cells[1][0]] = values[number].T
+        return rows
+
+    feeding = dict.fromkeys(tables, 0)
+    for time_ns in range(80):
+        values[rng.randrange(3), rng.randrange(70), rng.randrange(2)] = rng.choice([1, 2, np.nan])
+        if rng.random() < 0.3:
+            feeding[rng.choice(tables)] = rng.choice([0, 0, 1, 2, None])
+        arrays = [wide_rows(number) for number in range(3)]
+        snapshot = Snapshot(arrays[0], {table: arrays[at] for table, at in feeding.items() if at is not None})
+        same(*(engine.tick(snapshot, TickTime(time_ns)) for engine in engines))
+    same(*(engine.keyframe() for engine in engines))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_shapes_that_come_and_go(seed):
+    """Which values are known, and how long the integers are, differs between groups of rows and from tick to tick."""
+    fields = {"health": "f4", "max_health": "f8", "damage_state": "i4", "killed": "i2"}
+    health = Table(schema.HealthComponent, [Column(n, t, unknown=-1 if "i" in t else None) for n, t in fields.items()])
+    signature = Table(schema.SignatureComponent, [Column("radar_cross_section", "f4"), Column("eoir_mode", "S9")])
+    rng, layout = np.random.default_rng(seed), Layout([health, signature])
+    engines = [Engine(layout, core=core) for core in ("rust", "python")]
+    entities, rows = layout.entities(300), {table: table.rows(300) for table in (health, signature)}
+    entities["key"] = range(300)
+    choices = {"f": [np.nan, 1.5], "i": [-1, 1, 300], "S": [b"", b"", b"hot"]}
+    for tick in range(12):
+        groups = rng.choice(4, 300, p=rng.dirichlet([0.3] * 4))
+        for values in rows.values():
+            for name in values.dtype.names:
+                by_group = rng.choice(choices[values.dtype[name].kind], 4)
+                values[name] = by_group[groups]
+        assert same(*(engine.tick(Snapshot(entities, rows), TickTime(tick)) for engine in engines))

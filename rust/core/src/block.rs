@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::frame::Buffer;
 use crate::head::{Heads, SPARE_BYTES};
-use crate::mask::BLOCK_LEN;
+use crate::mask::{BLOCK_LEN, Mask, places};
 use crate::prefetch::prefetch;
 use crate::schema::ENVELOPE;
 use crate::wire::{Key, TWO_HEADERS_ROOM_BYTES};
@@ -23,15 +23,45 @@ pub struct Block {
     templates_end: usize,
     /// The pieces that every place starts with, each as that of place 0. Those of the others follow it.
     leads: Vec<Range<usize>>,
-    /// Each place's other pieces, in the order in which they go out, and their size.
-    pieces: [Vec<Range<usize>>; BLOCK_LEN],
+    pieces: Pieces,
+}
+
+/// The other pieces of each place, in the order in which they go out.
+#[derive(Debug)]
+struct Pieces {
+    /// Every place's first piece, then every place's second, and so on: most have few, and this keeps those together.
+    ranks: Vec<[Range<usize>; BLOCK_LEN]>,
+    counts: [usize; BLOCK_LEN],
     sizes: [usize; BLOCK_LEN],
+}
+
+impl Pieces {
+    #[inline(always)]
+    fn push(&mut self, place: usize, piece: Range<usize>) {
+        let (place, rank) = (place % BLOCK_LEN, self.counts[place % BLOCK_LEN]);
+        if rank >= self.ranks.len() {
+            self.add_rank();
+        }
+        self.counts[place] += 1;
+        self.sizes[place] += piece.end - piece.start;
+        self.ranks[rank][place] = piece;
+    }
+
+    #[cold]
+    fn add_rank(&mut self) {
+        self.ranks.push([const { 0..0 }; BLOCK_LEN]);
+    }
+
+    #[inline(always)]
+    fn of(&self, place: usize) -> impl Iterator<Item = Range<usize>> {
+        self.ranks[..self.counts[place]].iter().map(move |rank| rank[place].clone())
+    }
 }
 
 impl Block {
     pub fn new() -> Self {
-        let pieces = std::array::from_fn(|_| Vec::new());
-        Self { arena: Buffer::default(), templates_end: 0, leads: Vec::new(), pieces, sizes: [0; BLOCK_LEN] }
+        let pieces = Pieces { ranks: Vec::new(), counts: [0; BLOCK_LEN], sizes: [0; BLOCK_LEN] };
+        Self { arena: Buffer::default(), templates_end: 0, leads: Vec::new(), pieces }
     }
 
     /// Makes a lasting home for a template's copies, and says where it starts.
@@ -44,7 +74,7 @@ impl Block {
     /// Gives each place of a full block one of the equal pieces that lie side by side from `start` on.
     #[inline]
     pub fn give_each(&mut self, start: usize, size_bytes: usize) {
-        if self.sizes == [0; BLOCK_LEN] {
+        if self.pieces.counts == [0; BLOCK_LEN] {
             return self.leads.push(start..start + size_bytes);
         }
         for place in 0..BLOCK_LEN {
@@ -55,8 +85,7 @@ impl Block {
     /// Gives the entity at `place` a piece of the arena, after what it has so far.
     #[inline(always)]
     pub fn give(&mut self, place: usize, piece: Range<usize>) {
-        self.sizes[place % BLOCK_LEN] += piece.end - piece.start;
-        self.pieces[place % BLOCK_LEN].push(piece);
+        self.pieces.push(place, piece);
     }
 
     /// Gives the entity at `place` whatever `write` appends to the arena.
@@ -67,6 +96,19 @@ impl Block {
         self.give(place, start..self.arena.len());
     }
 
+    /// Gives each place whose size is not 0 the headers of a field that holds only a field of that size.
+    pub fn give_headers(&mut self, keys: [Key; 2], sizes: &[usize; BLOCK_LEN]) {
+        let filled = sizes.iter().rev().fold(0, |filled, &size| filled << 1 | Mask::from(size > 0));
+        let (base, mut at) = (self.arena.len(), 0);
+        let room = self.arena.spare(BLOCK_LEN * TWO_HEADERS_ROOM_BYTES);
+        for place in places(filled) {
+            let end = Key::write_two_headers(keys, sizes[place], room, at);
+            self.pieces.push(place, base + at..base + end);
+            at = end;
+        }
+        self.arena.commit(at);
+    }
+
     #[inline]
     pub fn give_copy(&mut self, place: usize, bytes: &[u8]) {
         self.give_written(place, |arena| arena.append(bytes));
@@ -74,7 +116,7 @@ impl Block {
 
     /// Appends to `out` what `give` has given the entity at `place`.
     pub fn gather(&self, place: usize, out: &mut Vec<u8>) {
-        self.pieces[place].iter().for_each(|piece| out.extend_from_slice(&self.arena.bytes()[piece.clone()]));
+        self.pieces.of(place).for_each(|piece| out.extend_from_slice(&self.arena.bytes()[piece]));
     }
 
     /// Appends the entities in `slots` to `frame`, notes in `written` where each one's components lie, and clears.
@@ -84,7 +126,7 @@ impl Block {
         self.arena.append(&[0; STEP_BYTES]);
         let (base, first) = (frame.len(), written.len());
         written.resize(first + slots.len(), 0..0);
-        let out = frame.spare(slots.len() * shared_bytes + self.sizes.iter().sum::<usize>() + STEP_BYTES);
+        let out = frame.spare(slots.len() * shared_bytes + self.pieces.sizes.iter().sum::<usize>() + STEP_BYTES);
         let size_bytes = lay_out(self, heads, slots, lead_bytes, base, out, &mut written[first..]);
         frame.commit(size_bytes);
         self.clear();
@@ -93,8 +135,7 @@ impl Block {
     pub fn clear(&mut self) {
         self.arena.truncate(self.templates_end);
         self.leads.clear();
-        self.pieces.iter_mut().for_each(Vec::clear);
-        self.sizes = [0; BLOCK_LEN];
+        (self.pieces.counts, self.pieces.sizes) = ([0; BLOCK_LEN], [0; BLOCK_LEN]);
     }
 }
 
@@ -111,7 +152,7 @@ fn lay_out(
 ) -> usize {
     let (keys, arena, mut at) = ([ENVELOPE.entities, ENVELOPE.entity], block.arena.bytes(), 0);
     for (place, (&slot, written)) in slots.iter().zip(written).enumerate().take(BLOCK_LEN) {
-        let (head, size_bytes) = (heads.range(slot), lead_bytes + block.sizes[place]);
+        let (head, size_bytes) = (heads.range(slot), lead_bytes + block.pieces.sizes[place]);
         prefetch(&heads.bytes()[head.start..], BLOCK_LEN * heads.pitch_bytes());
         at = Key::write_two_headers(keys, head.end - head.start + size_bytes, out, at);
         at = copy_piece(heads.bytes(), head, out, at);
@@ -120,8 +161,8 @@ fn lay_out(
             let shift = place * (lead.end - lead.start);
             at = copy_piece(arena, lead.start + shift..lead.end + shift, out, at);
         }
-        for piece in &block.pieces[place] {
-            at = copy_piece(arena, piece.clone(), out, at);
+        for piece in block.pieces.of(place) {
+            at = copy_piece(arena, piece, out, at);
         }
     }
     at

@@ -70,13 +70,10 @@ impl Component {
     }
 
     fn encode_ungated(&mut self, members: &Members, snapshot: &Snapshot, block: &mut Block) {
-        let mut left_over = self.content.select(members.rows);
+        self.content.select(members.rows);
         if let (Some(templates), Some(table)) = (&mut self.templates, self.content.single_row()) {
             templates.fill(table.rows(snapshot), &mut table.selected, block);
-            left_over = table.selected.holders;
         }
-        if left_over != 0 {
-            self.content.put(snapshot, block);
-        }
+        self.content.put(snapshot, block);
     }
 }

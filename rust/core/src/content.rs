@@ -8,7 +8,7 @@ use crate::block::Block;
 use crate::cell::CellType;
 use crate::error::{ErrorKind, Result};
 use crate::layout::Layout;
-use crate::mask::{BLOCK_LEN, Mask, places};
+use crate::mask::{BLOCK_LEN, Mask};
 use crate::plan::{Plan, Step};
 use crate::row_encoder::RowEncoder;
 use crate::row_index::{BlockRows, RowIndex};
@@ -159,19 +159,24 @@ impl Content {
         Ok(self.tables.iter().any(|table| !table.index.is_empty()))
     }
 
-    /// Selects the input of up to a block of `entities`, which ascend, and marks the places of those that have any.
-    pub fn select(&mut self, entities: &[u32]) -> Mask {
-        if let Makeup::Messages { index, selected, .. } = &mut self.makeup {
-            index.select(entities, selected);
-            return selected.holders;
+    /// Selects the input of up to a block of `entities`, which ascend.
+    pub fn select(&mut self, entities: &[u32]) {
+        match &mut self.makeup {
+            Makeup::Messages { index, selected, .. } => index.select(entities, selected),
+            _ => self.tables.iter_mut().for_each(|table| table.select(entities)),
         }
-        self.tables.iter_mut().for_each(|table| table.select(entities));
-        self.tables.iter().fold(0, |holders, table| holders | table.selected.holders)
+    }
+
+    /// Marks the places whose selected input has a message.
+    pub fn message_holders(&self) -> Mask {
+        if let Makeup::Messages { selected, .. } = &self.makeup { selected.holders() } else { 0 }
     }
 
     /// Gives each place of `block` every instance that its selected input makes. One with nothing known is absent.
     pub fn put(&mut self, snapshot: &Snapshot, block: &mut Block) {
         match &mut self.makeup {
+            Makeup::Rows(_) | Makeup::Parts(_) if self.tables.iter().all(|table| table.selected.numbers.is_empty()) => {
+            }
             Makeup::Rows(part) => {
                 part.encode(&self.tables, snapshot, block);
                 part.placed_lines(&self.tables).for_each(|(place, line)| block.give(place, line));
@@ -207,33 +212,19 @@ fn parts(tables: &[BoundTable]) -> Vec<Part> {
 }
 
 /// Gives each place its component: the headers, and then the lines of each part.
-fn join<'a>(parts: &'a [Part], tables: &'a [BoundTable], keys: [Key; 2], block: &mut Block) {
-    // Constants go only with a row that knows something, in whichever part.
-    let mut known_rows: Mask = 0;
-    for part in parts.iter().filter(|part| !tables[part.table].has_many) {
-        for (place, line) in part.placed_lines(tables) {
-            known_rows |= Mask::from(line.end - line.start > part.encoder.constant_bytes) << place;
-        }
+fn join(parts: &mut [Part], tables: &[BoundTable], keys: [Key; 2], block: &mut Block) {
+    if parts.iter().any(|part| part.encoder.constant_bytes > 0) {
+        drop_lone_constants(parts, tables);
     }
-    let lines = |part: &'a Part| {
-        let kept = if tables[part.table].has_many { Mask::MAX } else { known_rows };
-        part.placed_lines(tables).filter(move |(place, _)| kept >> place & 1 == 1)
-    };
-    let (mut sizes, mut filled) = ([0; BLOCK_LEN], 0);
-    for part in parts {
-        let mut count = |(place, size_bytes): (usize, usize)| {
-            sizes[place] += size_bytes;
-            filled |= Mask::from(size_bytes > 0) << place;
-        };
+    let mut sizes = [0; BLOCK_LEN];
+    for part in parts.iter() {
         match part.packed_key {
-            Some(key) => part.packed_sizes(tables).for_each(|(place, size)| count((place, key.size_around(size)))),
-            None => lines(part).for_each(|(place, line)| count((place, line.end - line.start))),
+            Some(key) => part.packed_sizes(tables).for_each(|(place, size)| sizes[place] += key.size_around(size)),
+            None => part.placed_lines(tables).for_each(|(place, line)| sizes[place] += line.end - line.start),
         }
     }
-    for place in places(filled) {
-        block.give_written(place, |arena| arena.put_two_headers(keys, sizes[place]));
-    }
-    for part in parts {
+    block.give_headers(keys, &sizes);
+    for part in parts.iter() {
         if let Some(key) = part.packed_key {
             for (place, size_bytes) in part.packed_sizes(tables) {
                 let mut header = SmallMessage::default();
@@ -241,6 +232,20 @@ fn join<'a>(parts: &'a [Part], tables: &'a [BoundTable], keys: [Key; 2], block: 
                 block.give_copy(place, header.bytes());
             }
         }
-        lines(part).for_each(|(place, line)| block.give(place, line));
+        part.placed_lines(tables).for_each(|(place, line)| block.give(place, line));
+    }
+}
+
+/// Constants outside lists go only with a row that knows something, in whichever part.
+fn drop_lone_constants(parts: &mut [Part], tables: &[BoundTable]) {
+    let mut known_rows: Mask = 0;
+    for part in parts.iter().filter(|part| !tables[part.table].has_many) {
+        for (place, line) in part.placed_lines(tables) {
+            known_rows |= Mask::from(line.len() > part.encoder.constant_bytes) << place;
+        }
+    }
+    for part in parts.iter_mut().filter(|part| !tables[part.table].has_many) {
+        let lines = part.lines.iter_mut().zip(&tables[part.table].selected.places);
+        lines.filter(|&(_, place)| known_rows >> place & 1 == 0).for_each(|(line, _)| line.end = line.start);
     }
 }

@@ -141,7 +141,6 @@ impl Engine {
         Frame { is_keyframe: true, ..self.finish_frame(buffer, self.entity_count()) }
     }
 
-    #[inline(never)]
     fn prepare(&mut self, snapshot: &Snapshot, entities: &Rows) -> Result<()> {
         if snapshot.tables.len() != self.table_count {
             let problem = format!("expected {} tables, found {}", self.table_count, snapshot.tables.len());
@@ -182,7 +181,6 @@ impl Engine {
         }
     }
 
-    #[inline(never)]
     fn forget_departed(&mut self) {
         let Self { roster, components, entity_screen, history, turn, .. } = self;
         for &slot in &turn.departed {

@@ -100,7 +100,10 @@ impl Gate {
         self.changed.clear();
         if self.memories.is_empty() {
             let holders = |slots: &[u32]| mask_of(slots, |&slot| !self.published[slot as usize].is_empty());
-            let suspects = stretch.iter().map(|members| content.select(members.rows) | holders(members.slots));
+            let suspects = stretch.iter().map(|members| {
+                content.select(members.rows);
+                content.message_holders() | holders(members.slots)
+            });
             return self.changed.extend(suspects);
         }
         self.changed.resize(stretch.len(), 0);

@@ -139,7 +139,6 @@ impl Roster {
     }
 
     /// Finds the slot of each row, leaving what is remembered as it is.
-    #[inline(never)]
     pub fn identify(&mut self, entities: &Rows) -> Result<()> {
         self.format.check(entities)?;
         if self.steady_table.as_ref().is_some_and(|table| table.equals(entities)) {
@@ -197,7 +196,6 @@ impl Roster {
     }
 
     /// Takes in the snapshot that `identify` accepted, and fills `turn`.
-    #[inline(never)]
     pub fn advance(&mut self, entities: &Rows, scheduled_ns: i64, mode: TickMode, turn: &mut Turn) {
         turn.departed.clear();
         if self.likeness == Likeness::Steady && mode != TickMode::Shed {

@@ -2,7 +2,7 @@
 
 use crate::cell::bytes;
 use crate::error::{Error, ErrorKind, Result};
-use crate::mask::{BLOCK_LEN, Mask, first_places, places};
+use crate::mask::{BLOCK_LEN, Mask, places};
 use crate::rows::Rows;
 
 /// The most rows that one entity may have in one table.
@@ -15,15 +15,17 @@ pub struct BlockRows {
     pub numbers: Vec<u32>,
     /// The place of each one's entity.
     pub places: Vec<u8>,
-    /// The places that have any.
-    pub holders: Mask,
 }
 
 impl BlockRows {
     pub fn clear(&mut self) {
         self.numbers.clear();
         self.places.clear();
-        self.holders = 0;
+    }
+
+    /// Marks the places that have any.
+    pub fn holders(&self) -> Mask {
+        self.places.iter().fold(0, |holders, place| holders | 1 << (place % BLOCK_LEN as u8))
     }
 
     /// Each holder's place, with its rows.
@@ -34,10 +36,8 @@ impl BlockRows {
 
     /// Keeps only the rows whose positions `kept` marks. There is at most one for each place.
     pub fn keep(&mut self, kept: Mask) {
-        self.holders = 0;
         for (to, from) in places(kept).enumerate() {
             (self.numbers[to], self.places[to]) = (self.numbers[from], self.places[from]);
-            self.holders |= 1 << self.places[to];
         }
         self.numbers.truncate(kept.count_ones() as usize);
         self.places.truncate(kept.count_ones() as usize);
@@ -92,13 +92,15 @@ impl RowIndex {
         self.order.clear();
         self.entities.clear();
         self.entities.extend(entities);
-        let Some(&highest) = self.entities.iter().max() else { return Ok(()) };
+        let is_in_order = self.count_pairs(1, u32::gt) == 0;
+        let highest = if is_in_order { self.entities.last() } else { self.entities.iter().max() };
+        let Some(&highest) = highest else { return Ok(()) };
         if highest as usize >= entity_count {
             let row = self.entities.iter().position(|&entity| entity as usize >= entity_count).unwrap_or_default();
             let problem = format!("row {row} names entity row {}, but there are {entity_count}", self.entities[row]);
             return Err(ErrorKind::UnknownEntity.at(table, "entity", problem));
         }
-        if self.count_pairs(1, u32::gt) > 0 {
+        if !is_in_order {
             self.order.extend(0..self.entities.len() as u32);
             self.order.sort_by_key(|&row| self.entities[row as usize]);
             self.entities.sort_unstable();
@@ -110,14 +112,9 @@ impl RowIndex {
         self.is_aligned =
             self.order.is_empty() && self.entities.len() == entity_count && self.count_pairs(1, u32::eq) == 0;
         self.starts.clear();
-        self.starts.resize(entity_count.div_ceil(BLOCK_LEN) + 1, self.entities.len() as u32);
-        for (at, &entity) in self.entities.iter().enumerate().rev() {
-            self.starts[entity as usize / BLOCK_LEN] = at as u32;
-        }
-        // A stretch of entities with no row starts where the next one does.
-        for next in (1..self.starts.len()).rev() {
-            self.starts[next - 1] = self.starts[next - 1].min(self.starts[next]);
-        }
+        let firsts = (0..entity_count + BLOCK_LEN).step_by(BLOCK_LEN);
+        self.starts
+            .extend(firsts.map(|first| self.entities.partition_point(|&entity| (entity as usize) < first) as u32));
         Ok(())
     }
 
@@ -151,7 +148,6 @@ impl RowIndex {
         if self.is_aligned {
             found.numbers.extend_from_slice(entities);
             found.places.extend(0..entities.len() as u8);
-            found.holders = first_places(entities.len());
             return;
         }
         if (last - first) as usize + 1 == entities.len() {
@@ -167,7 +163,6 @@ impl RowIndex {
                 }
             }
         }
-        found.holders = found.places.iter().fold(0, |holders, place| holders | 1 << (place % 64));
         if !self.order.is_empty() {
             found.numbers.iter_mut().for_each(|at| *at = self.order[*at as usize]);
         }

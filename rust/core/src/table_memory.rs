@@ -85,9 +85,9 @@ impl TableMemory {
     }
 
     /// The same for any table, of which `selected` are the members' rows.
-    #[inline(never)]
     pub fn update(&mut self, members: &Members, selected: &BlockRows, rows: &Rows) -> Mask {
-        let mut changed = self.note_holders(members, selected.holders);
+        let holders = selected.holders();
+        let mut changed = self.note_holders(members, holders);
         if self.has_lists {
             return self.update_lists(members.slots, selected, rows, changed);
         }
@@ -95,8 +95,8 @@ impl TableMemory {
         for holder in places(self.differences(slots, &selected.numbers, rows)) {
             changed |= 1 << selected.places[holder];
         }
-        for place in places(changed & selected.holders) {
-            let holder = (selected.holders & !(Mask::MAX << place)).count_ones() as usize;
+        for place in places(changed & holders) {
+            let holder = (holders & !(Mask::MAX << place)).count_ones() as usize;
             self.store(members.slots[place], rows.onward(selected.numbers[holder]));
         }
         changed

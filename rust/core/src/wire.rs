@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use prost::encoding::{WireType, decode_varint, encode_varint, encoded_len_varint};
+use prost::encoding::{WireType, encode_varint, encoded_len_varint};
 
 /// A field's number and wire type, as they precede its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -179,28 +179,4 @@ impl Put for Vec<u8> {
             self.put_bytes(key, &packed);
         }
     }
-}
-
-/// One field of a serialized message.
-#[derive(Debug, Clone, Copy)]
-pub struct Field<'a> {
-    pub key: Key,
-    /// The value of a varint field.
-    pub varint: u64,
-    /// The content of any other field.
-    pub content: &'a [u8],
-}
-
-/// Takes the first field off `bytes`, or gives None if they do not start with a whole one.
-#[inline]
-pub fn take_field<'a>(bytes: &mut &'a [u8]) -> Option<Field<'a>> {
-    let key = Key(decode_varint(bytes).ok()?.try_into().ok()?);
-    let length = match WireType::try_from(u64::from(key.0 & 7)).ok()? {
-        WireType::Varint => return Some(Field { key, varint: decode_varint(bytes).ok()?, content: &[] }),
-        WireType::SixtyFourBit => 8,
-        WireType::ThirtyTwoBit => 4,
-        WireType::LengthDelimited => decode_varint(bytes).ok()?.try_into().ok()?,
-        WireType::StartGroup | WireType::EndGroup => return None,
-    };
-    Some(Field { key, varint: 0, content: bytes.split_off(..length)? })
 }

@@ -1,7 +1,7 @@
 //! The engine through its public interface, with prost's generated types as the second opinion.
 
 use heat_core::{
-    CellType, Column, Engine, ErrorKind, Event, Events, Frame, Input, Layout, Rows, Snapshot, Table, Tally, TickMode,
+    CellType, Column, Engine, ErrorKind, Event, Events, Frame, Input, Layout, Rows, Snapshot, Table, TickMode,
     TickTime, entity_id, fnv1a,
 };
 use proptest::num::f64::ANY as ANY_F64;
@@ -72,21 +72,6 @@ fn fnv1a_matches_the_published_vectors() {
         assert_eq!(fnv1a(text.as_bytes()), hash, "{text}");
     }
     assert_eq!(entity_id(""), 0);
-}
-
-#[test]
-fn a_tally_counts_occurrences_once_and_no_removal_markers() {
-    let mut engine = Engine::new(&layout(), 0).unwrap();
-    let shot = Event { key: "1", verb: 1, time_ns: 0, simulation_time_seconds: 0.0, payload: Some((5, &[])) };
-    let mut tally = Tally::default();
-    for health in [1.0, f64::NAN] {
-        let frame = tick(&mut engine, &[(1, [0; 8], 1.0, health)], vec![Events::One(shot.clone())]).unwrap().unwrap();
-        tally.add(frame.bytes()).unwrap();
-    }
-    assert_eq!((tally.entity_ids.len(), tally.entity_update_count), (1, 2));
-    assert_eq!(tally.component_counts, [0, 0, 2, 1]);
-    assert_eq!(tally.event_counts, [(1, 2)].into());
-    assert!(tally.add(&[0x22, 0x7f]).is_err());
 }
 
 #[test]
