@@ -1,5 +1,6 @@
 """The plug-in's description of its rows, and reading such rows as ours."""
 
+from collections import defaultdict
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
@@ -65,23 +66,26 @@ class Translator:
         self.scales: dict[str, Scale] = {}
         self.unbound = dict(hello.unbound)
         self._dtypes = [_dtype(table) for table in hello.tables]
-        self._levels: dict[str, float] = {}
-        self._unusable: set[str] = set()
+        self._is_ours = [
+            table and table.dtype == dtype for table, dtype in zip(self.formats, self._dtypes, strict=True)
+        ]
+        self._levels: defaultdict[Format, dict[str, float]] = defaultdict(dict)
+        self._unusable: defaultdict[Format, list[str]] = defaultdict(list)
         described = {f"{table.name}.{column.name}": column for table in hello.tables for column in table.columns}
         for table in formats.FORMATS:
             for name, cell in table.cells.items():
-                self._settle(f"{table.name}.{name}", cell, described.get(f"{table.name}.{name}"))
+                self._settle(table, name, cell, described.get(f"{table.name}.{name}"))
 
     def rows(self, number: int, data: Rows) -> Rows:
         table = self.formats[number]
         assert table
-        rows = data.view(table.dtype) if self._dtypes[number] == table.dtype else self._copied(number, table, data)
-        for name in _of(table, self._unusable):
+        rows = np.frombuffer(data, table.dtype) if self._is_ours[number] else self._copied(number, table, data)
+        for name in self._unusable.get(table, ()):
             rows[name] = table.blank[name]
-        for name in _of(table, self._levels):
+        for name, one_in_decibels in self._levels.get(table, {}).items():
             with np.errstate(all="ignore"):
                 rows[name] = np.where(rows[name] > 0, 10 * np.log10(rows[name]), np.nan)
-            rows[name] += self._levels[f"{table.name}.{name}"]
+            rows[name] += one_in_decibels
         return rows
 
     def _copied(self, number: int, table: Format, data: Rows) -> Rows:
@@ -92,7 +96,8 @@ class Translator:
                 rows[name] = theirs[name]
         return rows
 
-    def _settle(self, field: str, cell: Cell, column: ColumnDescription | None) -> None:
+    def _settle(self, table: Format, name: str, cell: Cell, column: ColumnDescription | None) -> None:
+        field = f"{table.name}.{name}"
         if column is None or not _is_alike(np.dtype(column.type), np.dtype(cell.dtype)):
             if cell.kind is not Kind.OWN:
                 self.unbound[field] = "this plug-in does not have it: run `heat mace install`"
@@ -104,15 +109,11 @@ class Translator:
             if unit is None or (column.names and not negate):
                 fault = f"its unit '{column.unit}' is none of {', '.join(fitting)}"
                 self.unbound[field] = "the names of a number can only be 'negate'" if unit else fault
-                self._unusable.add(field)
+                self._unusable[table].append(name)
             elif unit in levels:
-                self._levels[field] = levels[unit]
+                self._levels[table][name] = levels[unit]
             elif (unit, negate) != (cell.unit, False):
                 self.scales[field] = Scale(unit, negate)
-
-
-def _of(table: Format, fields: Any) -> list[str]:
-    return [field.partition(".")[2] for field in fields if field.startswith(f"{table.name}.")]
 
 
 def _is_alike(theirs: np.dtype[Any], ours: np.dtype[Any]) -> bool:

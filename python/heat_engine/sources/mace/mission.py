@@ -56,7 +56,12 @@ class MissionClock:
         )
 
     def seconds(self, times: Rows, mission: Mission) -> Rows:
-        """Simulation time. A date holds no more than microseconds."""
+        """The simulation time of each of MACE's `times`, or NaN. A date holds no more than microseconds."""
         with np.errstate(all="ignore"):
-            elapsed = np.round(times * self._time_scale - (mission.start or 0), 6)
+            elapsed = np.rint((times * self._time_scale - (mission.start or 0)) * 1e6) / 1e6
         return np.where(np.isfinite(elapsed), elapsed, np.nan)
+
+    def seconds_of(self, time: float, mission: Mission) -> float | None:
+        """The same for one time."""
+        microseconds = (time * self._time_scale - (mission.start or 0)) * 1e6
+        return round(microseconds, 0) / 1e6 if math.isfinite(microseconds) else None

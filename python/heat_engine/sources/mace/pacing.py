@@ -4,6 +4,11 @@ from heat_engine.nanoseconds import NS_PER_MS
 
 # Two of MACE's frames: one to wait for, and one to copy and send in.
 _LEAD_NS = 40 * NS_PER_MS
+# From a request to its picture, two threads and another process have to get their turn.
+_ROUND_TRIP_NS = 8 * NS_PER_MS
+
+MOST_AHEAD = 4
+"""The most pictures that are asked for or waiting at one time."""
 
 
 class Pacing:
@@ -13,7 +18,7 @@ class Pacing:
         self._interval_ns = interval_ns
         self._lead_ns = min(_LEAD_NS, interval_ns)
         # Asking one at a time would miss frames when ticks are about as frequent.
-        self._depth = 2 if interval_ns < _LEAD_NS else 1
+        self._depth = min(max(2, _ROUND_TRIP_NS // interval_ns), MOST_AHEAD) if interval_ns < _LEAD_NS else 1
         self._due_ns: int | None = None
         self.asked_count = self._arrived_count = 0
 

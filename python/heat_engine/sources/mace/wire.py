@@ -61,6 +61,8 @@ _SHAPES = {
     Kind.CALLBACKS: {Shape.CALLBACK},
     Kind.PICTURE: {Shape.MISSION, Shape.ENTITIES, Shape.PART, Shape.LIST},
 }
+_AFTER_HELLO = set(Kind) - {Kind.HELLO}
+_MOST_ROWS = {Shape.MISSION: 1, Shape.ENTITIES: MOST_ENTITIES + 1}
 _LATEST_CLOCK_NS = 2**61
 
 
@@ -97,7 +99,7 @@ class Reader:
 
     def __iter__(self) -> Iterator[Message]:
         while True:
-            kind, sequence, clock_ns, body = self._next(set(Kind) - {Kind.HELLO})
+            kind, sequence, clock_ns, body = self._next(_AFTER_HELLO)
             tables = self._tables(kind, body) if kind in _SHAPES else {}
             notice = parse_json(Notice, body.tobytes()) if kind is Kind.NOTICE else None
             yield Message(kind, sequence, clock_ns, HEADER.size + len(body), tables, notice)
@@ -118,7 +120,7 @@ class Reader:
         while len(body):
             if len(body) < SECTION.size:
                 raise BridgeError(f"a {kind.name.lower()} ends within the header of a table")
-            number, count = SECTION.unpack(body[: SECTION.size].data)
+            number, count = SECTION.unpack_from(body.data)
             if number >= len(self.hello.tables):
                 raise BridgeError(f"there is no table {number}: the hello described {len(self.hello.tables)}")
             size = count * self.hello.tables[number].row_bytes
@@ -138,8 +140,7 @@ class Reader:
 
 
 def _check_count(table: Format, count: int, kind: Kind) -> None:
-    by_shape = {Shape.MISSION: 1, Shape.ENTITIES: MOST_ENTITIES + 1}
-    most = by_shape.get(table.shape, _MOST_BYTES[kind] // table.dtype.itemsize)
+    most = _MOST_ROWS.get(table.shape, _MOST_BYTES[kind] // table.dtype.itemsize)
     if count > most:
         raise BridgeError(f"{count:,} rows of {table.name} are over the limit of {most:,}")
 
@@ -149,8 +150,8 @@ def _check_owners(tables: dict[Format, Rows]) -> None:
     if entity_count < 0:
         raise BridgeError("a picture lacks the entity table")
     for table in formats.OF_ENTITIES:
-        if table in tables and len(owners := tables[table]["entity"]):
-            if owners.max() >= entity_count:
-                raise BridgeError(f"a row of {table.name} names entity {owners.max()}, but there are {entity_count}")
-            if table.shape is Shape.PART and (owners[1:] <= owners[:-1]).any():
+        if table in tables and len(owners := tables[table]["entity"].copy()):
+            if table.shape is Shape.PART and np.count_nonzero(owners[1:] <= owners[:-1]):
                 raise BridgeError(f"the rows of {table.name} are not one for each entity, in order")
+            if (highest := owners[owners.argmax()]) >= entity_count:
+                raise BridgeError(f"a row of {table.name} names entity {highest}, but there are {entity_count}")

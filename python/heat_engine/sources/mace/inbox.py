@@ -1,6 +1,5 @@
-"""Takes the plug-in's messages in order, and holds what they bring until a tick takes it."""
+"""The inbox holds the pictures and callbacks that the plug-in has sent, until a tick takes them."""
 
-import math
 from collections import defaultdict, deque
 from dataclasses import replace
 
@@ -8,23 +7,29 @@ import numpy as np
 
 from heat_engine.capture import Journal, MissionState, Status
 from heat_engine.engine import Rows
+from heat_engine.rules.arrays import joined
 from heat_engine.rules.mace import Picture
 from heat_engine.rules.mace.cells import Format
 from heat_engine.rules.mace.formats import MISSION, TRANSMITTER
 from heat_engine.sources.mace.mission import Mission, MissionClock
+from heat_engine.sources.mace.pacing import MOST_AHEAD
 from heat_engine.sources.mace.wire import Kind, Message, Notice
 
 _MOST_WAITING_CALLBACKS = 1_000_000
-_MOST_WAITING_PICTURES = 2
 _LONGEST_AGE_NS = 366 * 86_400 * 10**9
 _AT_REST = (MissionState.INITIALIZED, MissionState.RESET, MissionState.PAUSED, MissionState.STOPPED)
 
 
-class Feed:
-    """A picture or callback must land in the mission that it belongs to, so `mission_for` looks one message ahead."""
+class Inbox:
+    """Takes the plug-in's messages in order. What no tick takes within `longest_wait_ns` is overdue.
 
-    def __init__(self, journal: Journal) -> None:
+    A picture or callback must land in the mission that it belongs to, so `mission_for` looks one message ahead.
+    """
+
+    def __init__(self, journal: Journal, *, longest_wait_ns: int) -> None:
         self._journal = journal
+        self._longest_wait_ns = longest_wait_ns
+        self._waiting_since_ns: int | None = None
         self._clock = MissionClock({}, knows_state=True)
         self._backlog_end = 0
         self._callbacks: defaultdict[Format, list[Rows]] = defaultdict(list)
@@ -35,7 +40,7 @@ class Feed:
         self._announced = Mission()
         """As of the last status. It is not followed if it is old news under which nothing happened."""
         self.mission = Mission()
-        self.pictures: deque[tuple[Picture, float | None]] = deque(maxlen=_MOST_WAITING_PICTURES)
+        self.pictures: deque[tuple[Picture, float | None]] = deque(maxlen=MOST_AHEAD)
         """Each with its simulation time."""
         self.wants_preview = False
         """Capture is going on, and has not seen the mission run."""
@@ -58,6 +63,20 @@ class Feed:
     @property
     def is_full(self) -> bool:
         return self._callback_count >= _MOST_WAITING_CALLBACKS
+
+    def note_waiting(self, now_ns: int) -> None:
+        """Starts the wait of whatever it holds, unless that has begun."""
+        if not self.is_holding:
+            self._waiting_since_ns = None
+        elif self._waiting_since_ns is None:
+            self._waiting_since_ns = now_ns
+
+    def note_tick(self) -> None:
+        self._waiting_since_ns = None
+
+    def is_overdue(self, now_ns: int) -> bool:
+        """Whether what it holds has had its chance of a tick, so that capture must be paused or stopped by hand."""
+        return self._waiting_since_ns is not None and now_ns - self._waiting_since_ns > self._longest_wait_ns
 
     def holds(self, *kinds: Format) -> bool:
         return any(kind in self._callbacks for kind in kinds)
@@ -98,7 +117,7 @@ class Feed:
             self.acknowledged = self._last_sequence
 
     def take(self) -> tuple[Picture | None, dict[Format, Rows]]:
-        callbacks = {kind: np.concatenate(batches, dtype=kind.dtype) for kind, batches in self._callbacks.items()}
+        callbacks = {kind: joined(batches) for kind, batches in self._callbacks.items()}
         self._callbacks.clear()
         self._callback_count, self.acknowledged = 0, self._last_sequence
         return self.pictures.popleft()[0] if self.pictures else None, callbacks
@@ -109,23 +128,27 @@ class Feed:
         return sum(len(rows) for kind, rows in self.take()[1].items() if kind is not TRANSMITTER)
 
     def _mission_seconds(self, message: Message) -> float | None:
-        seconds = float(self._clock.seconds(message.tables[MISSION]["time"], self._announced)[0])
-        return None if math.isnan(seconds) else seconds
+        return self._clock.seconds_of(float(message.tables[MISSION]["time"][0]), self._announced)
 
     def _add_callbacks(self, message: Message, clock_offset_ns: int, now_ns: int) -> None:
         # The estimate of the offset moves a little, which must not turn the order of two events round.
         earliest_ns = min(max(self._last_callback_ns, now_ns - _LONGEST_AGE_NS), now_ns)
-        for kind, rows in message.tables.items():
-            if not len(rows):
-                continue
-            rows["time_ns"] = np.clip(rows["time_ns"] + clock_offset_ns, earliest_ns, now_ns)
-            seconds = self._clock.seconds(rows["simulation_time_seconds"], self.mission)
-            rows["simulation_time_seconds"] = seconds
-            if self._seconds is not None:
-                self._seconds = float(np.fmax.reduce(seconds, initial=self._seconds))
-            self._last_callback_ns = max(self._last_callback_ns, int(rows["time_ns"].max()))
+        tables = {kind: rows for kind, rows in message.tables.items() if len(rows)}
+        if not tables:
+            return
+        # All kinds are converted together, since a call costs more than its few rows do.
+        times_ns = np.concatenate([rows["time_ns"] for rows in tables.values()]) + clock_offset_ns
+        times_ns = np.minimum(np.maximum(times_ns, earliest_ns), now_ns)
+        mace_times = np.concatenate([rows["simulation_time_seconds"] for rows in tables.values()])
+        seconds, start = self._clock.seconds(mace_times, self.mission), 0
+        for kind, rows in tables.items():
+            part, start = slice(start, start + len(rows)), start + len(rows)
+            rows["time_ns"], rows["simulation_time_seconds"] = times_ns[part], seconds[part]
             self._callbacks[kind].append(rows)
-            self._callback_count += len(rows)
+        self._callback_count += len(times_ns)
+        self._last_callback_ns = max(self._last_callback_ns, int(times_ns[times_ns.argmax()]))
+        if self._seconds is not None:
+            self._seconds = float(np.fmax.reduce(seconds, initial=self._seconds))
 
     def _tell(self, notice: Notice) -> None:
         if notice.kind == "warning":
