@@ -146,7 +146,7 @@ def _with_simulation_time(events: Events, simulation_time: SimulationTime) -> Ev
     table, rows = events
     table.format.offsets(rows)
     unknown = np.isnan(rows["simulation_time_seconds"])
-    if unknown.any():
+    if np.count_nonzero(unknown):
         rows = rows.copy()
         rows["simulation_time_seconds"][unknown] = simulation_time.at(rows["time_ns"][unknown])
     return table, rows

@@ -40,13 +40,13 @@ class RowFormat:
 
     def offsets(self, rows: Rows) -> tuple[int | None, ...]:
         """Where in a row each required and then each optional column starts. Raises DtypeError on a misfit."""
-        if not isinstance(rows, np.ndarray) or rows.ndim != 1 or rows.dtype.names is None or rows.dtype.hasobject:
-            raise DtypeError(self.name, None, "expected a one-dimensional structured array that holds no objects")
+        # Comparing two equal dtypes field by field takes microseconds, and most ticks bring the very same one.
+        if not isinstance(rows, np.ndarray) or (last := self._last)[0] is not rows.dtype or rows.ndim != 1:
+            if not isinstance(rows, np.ndarray) or rows.ndim != 1 or rows.dtype.names is None or rows.dtype.hasobject:
+                raise DtypeError(self.name, None, "expected a one-dimensional structured array that holds no objects")
+            last = self._last = rows.dtype, self._offsets(rows.dtype)
         if len(rows) > self._row_limit:
             raise LimitError(self.name, None, f"it has {len(rows):,} rows, and the limit is {self._row_limit:,}")
-        # Comparing two equal dtypes field by field takes microseconds, and most ticks bring the very same one.
-        if (last := self._last)[0] is not rows.dtype:
-            last = self._last = rows.dtype, self._offsets(rows.dtype)
         return last[1]
 
     def _find_offsets(self, dtype: np.dtype[Any]) -> tuple[int | None, ...]:

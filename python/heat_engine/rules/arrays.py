@@ -3,6 +3,7 @@
 NumPy copies a structured row field by field, which is many times slower. The kernels are in rust/arrays.
 """
 
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -30,6 +31,13 @@ def copied(rows: Rows) -> Rows:
     return np.frombuffer(bytearray(np.frombuffer(np.ascontiguousarray(rows), np.uint8).data), rows.dtype)
 
 
+def joined(batches: Sequence[Rows]) -> Rows:
+    """`np.concatenate(batches)`, as whole rows. They have one type, and a single batch is not copied."""
+    if len(batches) == 1:
+        return batches[0]
+    return np.frombuffer(np.concatenate([np.frombuffer(rows, np.uint8) for rows in batches]), batches[0].dtype)
+
+
 def converted(rows: Rows, positions: Positions, blank: Rows) -> Rows:
     """The one row `blank` for each of `rows[positions]`, with the cells that the two have under one name and type."""
     return _native.convert(rows, positions, blank, _shared_cells(rows.dtype, blank.dtype))
@@ -37,6 +45,7 @@ def converted(rows: Rows, positions: Positions, blank: Rows) -> Rows:
 
 @lru_cache(maxsize=256)
 def _shared_cells(source: np.dtype[Any], target: np.dtype[Any]) -> list[tuple[int, int, int]]:
-    theirs, ours = source.fields or {}, target.fields or {}
+    theirs: Mapping[str, Any] = source.fields or {}
+    ours: Mapping[str, Any] = target.fields or {}
     shared = [name for name in ours if name in theirs and theirs[name][0] == ours[name][0]]
     return [(theirs[name][1], ours[name][1], ours[name][0].itemsize) for name in shared]

@@ -1,5 +1,6 @@
 """Turns what is active in each tick (an emitter, a lock, a contact) into events for its start and its end."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heat_engine.engine import Events, EventTable, Rows, TickTime
-from heat_engine.rules.arrays import ABSENT, KeyIndex, Positions, converted, copied, differing, keep, take
+from heat_engine.rules.arrays import ABSENT, KeyIndex, Positions, converted, copied, differing, joined, keep, take
 
 
 @dataclass(frozen=True)
@@ -19,15 +20,22 @@ class Edge:
     values: Mapping[str, int] = field(default_factory=dict)
 
 
-def event_rows(table: EventTable, edge: Edge, keys: Rows, rows: Rows, positions: Positions, time: TickTime) -> Rows:
-    """An event for the `keys` and `rows` at `positions`, with every column that the rows and the table both have."""
-    events = converted(rows, positions, table.rows(1))
-    for name, value in edge.values.items():
-        events[name] = value
-    events["key"], events["verb"], events["time_ns"] = keys[positions], edge.verb, time.time_ns
-    if time.simulation_time_seconds is not None:
-        events["simulation_time_seconds"] = time.simulation_time_seconds
-    return events
+class EventMaker:
+    """Makes the events of one edge out of rows. An event gets every column that the rows and `table` both have."""
+
+    def __init__(self, table: EventTable, edge: Edge) -> None:
+        self._blank = table.rows(1)
+        for name, value in {**edge.values, "verb": edge.verb}.items():
+            self._blank[name] = value
+        self._time_ns, self._simulation_time_seconds = self._blank["time_ns"], self._blank["simulation_time_seconds"]
+
+    def events(self, keys: Rows, rows: Rows, positions: Positions, time: TickTime) -> Rows:
+        """An event for the `keys` and `rows` at each of `positions`."""
+        seconds = time.simulation_time_seconds
+        self._time_ns[0], self._simulation_time_seconds[0] = time.time_ns, math.nan if seconds is None else seconds
+        events = converted(rows, positions, self._blank)
+        events["key"] = keys[positions]
+        return events
 
 
 class _Active(NamedTuple):
@@ -59,7 +67,7 @@ class EpisodeRule:
     ) -> None:
         self.table = table
         self._identity = identity
-        self._start, self._end, self._change = start, end, change
+        self._start, self._end, self._change = (edge and EventMaker(table, edge) for edge in (start, end, change))
         self._watched = watched
         self._subject = subject
         self._previous: _Active | None = None
@@ -108,13 +116,13 @@ class EpisodeRule:
         owners = KeyIndex(keys[unread]).find(self._previous.keys)
         earlier = take(self._previous.rows, np.flatnonzero(owners != ABSENT))
         earlier["entity"] = unread[owners[owners != ABSENT]]
-        return np.concatenate([rows, earlier], dtype=rows.dtype)
+        return joined([copied(rows), earlier])
 
-    def _events(self, edge: Edge | None, active: _Active, positions: Positions, time: TickTime) -> list[Events]:
+    def _events(self, edge: EventMaker | None, active: _Active, positions: Positions, time: TickTime) -> list[Events]:
         if edge is None or not len(positions):
             return []
         subjects = active.rows[self._subject] if self._subject else active.keys
-        events = event_rows(self.table, edge, subjects, active.rows, positions, time)
+        events = edge.events(subjects, active.rows, positions, time)
         if self._subject:
             events["owner"] = active.keys[positions]
         return [(self.table, events)]
@@ -126,7 +134,7 @@ class EpisodeRule:
         if not any(map(len, by_column)):
             return []
         changed = np.unique(np.concatenate(by_column))
-        events = event_rows(self.table, self._change, current.keys, current.rows, changed, time)
+        events = self._change.events(current.keys, current.rows, changed, time)
         for name in self._watched:
             if f"previous_{name}" in self.table.format.required:
                 events[f"previous_{name}"] = previous.rows[name][earlier[changed]]

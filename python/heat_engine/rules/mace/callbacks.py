@@ -8,6 +8,7 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.engine import Column, Events, EventTable, Rows
+from heat_engine.rules.arrays import converted
 from heat_engine.rules.mace.cells import NOBODY, Format, Scales
 from heat_engine.rules.mace.components import SEA_LEVEL
 from heat_engine.rules.mace.directory import KEY_TEXT, Directory, key_texts
@@ -91,6 +92,7 @@ class Callbacks:
                 key=KEY_TEXT,
             ),
         }
+        self._blanks = {kind: _blank(table, _VERBS[kind]) for kind, table in self._tables.items()}
         self.reset()
 
     @property
@@ -107,10 +109,7 @@ class Callbacks:
             rows = callbacks.get(kind)
             if rows is None or not len(rows):
                 continue
-            events = np.zeros(len(rows), list((table.format.required | table.format.optional).items()))
-            for name in (table.format.required | table.format.optional).keys() & kind.cells.keys() - {"key"}:
-                events[name] = rows[name]
-            events["verb"] = _VERBS[kind]
+            events = converted(rows, np.arange(len(rows)), self._blanks[kind])
             if kind in (COLLISION, DESIGNATOR):
                 events["key"], events["other"] = directory.texts_of(rows), directory.texts_of(rows, "other_")
                 events = events[self._are_first(kind, events)]
@@ -145,6 +144,13 @@ def mission_seconds(rows: Rows) -> Rows:
 
 def _other_party(field: str) -> Column:
     return Column("other", KEY_TEXT, field, holds_key=True)
+
+
+def _blank(table: EventTable, verb: int) -> Rows:
+    """One row with the verb, and with the optional column `order`."""
+    row = np.zeros(1, list((table.format.required | table.format.optional).items()))
+    row["verb"] = verb
+    return row
 
 
 def _subjects(kind: Format, rows: Rows) -> Rows:

@@ -21,7 +21,9 @@ _NO_ADDRESS = 2**48 - 1
 
 def key_texts(keys: Rows) -> Rows:
     """Keys in decimal. Nobody is empty, which is how an event names no entity."""
-    return np.where(keys == NOBODY, b"", keys.astype(KEY_TEXT))
+    texts = keys.astype(KEY_TEXT)
+    texts[keys == NOBODY] = b""
+    return texts
 
 
 def addresses(rows: Rows, prefix: str = "") -> Rows:
@@ -75,7 +77,7 @@ class Directory:
     def keys_of(self, reports: Rows, prefix: str = "") -> Rows:
         """The key of the party that each report names, by that key or by a DIS id. NOBODY if it is not in MACE."""
         keys = reports[f"{prefix}key"].copy()
-        if NOBODY not in keys:
+        if not np.count_nonzero(keys == NOBODY):
             return keys
         sought = addresses(reports, prefix)
         by_address = np.flatnonzero((keys == NOBODY) & (sought != _NO_ADDRESS))

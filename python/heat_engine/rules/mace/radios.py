@@ -6,7 +6,7 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.engine import Rows, Table, units
-from heat_engine.rules.arrays import ABSENT, KeyIndex, differing, keep, take
+from heat_engine.rules.arrays import ABSENT, KeyIndex, differing, joined, keep, take
 from heat_engine.rules.mace.cells import NOBODY, Scale, Scales
 from heat_engine.rules.mace.directory import Directory
 from heat_engine.rules.mace.formats import TRANSMITTER
@@ -40,7 +40,7 @@ class Radios:
     def hear(self, reports: Rows, directory: Directory, now_seconds: float) -> None:
         """Takes in transmitter reports, oldest first. Those that name nobody in MACE are passed over."""
         keys = directory.keys_of(reports)
-        if not len(named := np.flatnonzero(keys != NOBODY)):
+        if not len(named := (keys != NOBODY).nonzero()[0]):
             return
         reports = take(reports, named)
         reports["key"], reports["simulation_time_seconds"] = keys[named], now_seconds
@@ -49,8 +49,8 @@ class Radios:
         oldest, newest = self._heard_between_seconds
         self._heard_between_seconds = min(oldest, now_seconds), max(newest, now_seconds)
         places = self._by_radio.find(reports["key"], reports["radio_id"])
-        if ABSENT in places:
-            self._keep(_latest(np.concatenate([self._cache, reports], dtype=TRANSMITTER.dtype)))
+        if np.count_nonzero(places == ABSENT):
+            self._keep(_latest(joined([self._cache, reports])))
             return
         has_selection_changed = len(differing(reports["selected"], self._cache["selected"], places))
         # Of two reports of one radio, NumPy stores the later.

@@ -146,7 +146,7 @@ class MaceRules:
     def _operator(self, is_own: Rows, user: str | None) -> dict[Table, Rows]:
         if user is None:
             return {}
-        rows = self._components.user.rows(np.flatnonzero(is_own))
+        rows = self._components.user.rows(is_own.nonzero()[0])
         rows["user_name"] = user
         return {self._components.user: rows}
 
@@ -195,7 +195,7 @@ class MaceRules:
     def _target_data(self, locks: Rows, row_count: int) -> dict[Table, Rows]:
         """Each entity's own view of the target assignments. Of several that hold it, the lowest id is named."""
         rows, keys = repeated(_NOT_LOCKED, row_count), self.directory.keys
-        rows[len(keys) :] = (NOBODY, COUNT.unknown, UNKNOWN_FLAG)
+        rows["lock_count"][len(keys) :], rows["locked"][len(keys) :] = COUNT.unknown, UNKNOWN_FLAG
         if len(locks):
             targets = self.directory.by_key.find(locks["target"])
             is_present = targets != ABSENT

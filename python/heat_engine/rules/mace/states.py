@@ -7,61 +7,63 @@ import numpy as np
 from heat_engine import schema
 from heat_engine.engine import Column, Events, EventTable, Rows, TickTime
 from heat_engine.rules.arrays import KeyIndex, Positions, copied, differing, take
-from heat_engine.rules.episodes import Edge, event_rows
+from heat_engine.rules.episodes import Edge, EventMaker
 from heat_engine.rules.mace.cells import NOBODY
+from heat_engine.rules.mace.formats import SELECTION
+from heat_engine.schema.state_labels import WEAPON_SELECTED, WEAPON_SELECTION_CLEARED
 
 STATE_EVENTS = EventTable(schema.StateChangedEvent, [Column("state", "S64"), Column("previous_state", "S64")])
 
-_EDGE = Edge(schema.TRACKING_EVENT_TYPE_STATE_CHANGED)
-_NO_WEAPON = b"weapon_selection_cleared"
-
-
-def _events(keys: Rows, changed: Positions, states: Rows, previous_states: Rows, time: TickTime) -> list[Events]:
-    if not len(changed):
-        return []
-    events = event_rows(STATE_EVENTS, _EDGE, keys, keys, changed, time)
-    events["state"], events["previous_state"] = states, previous_states
-    return [(STATE_EVENTS, events)]
-
 
 class _Holders:
-    """Follows the entities that have a row in one table from picture to picture."""
+    """The entities that have a row in one table, followed from picture to picture."""
 
     def __init__(self) -> None:
+        self._keys: Rows = np.zeros(0, np.uint64)
         self._by_key = KeyIndex()
+        self._maker = EventMaker(STATE_EVENTS, Edge(schema.TRACKING_EVENT_TYPE_STATE_CHANGED))
 
-    def follow(self, entities: Rows, rows: Rows) -> tuple[Rows, Positions]:
-        """The key of each row's entity, and its row in the last picture or ABSENT. One that left starts afresh."""
-        keys = take(entities["key"], rows["entity"])
+    def follow(self, entities: Rows, rows: Rows) -> Positions:
+        """The row that each row's entity had in the last picture, or ABSENT. One that left there starts afresh."""
+        self._keys = keys = take(entities["key"], rows["entity"])
         before, self._by_key = self._by_key, KeyIndex(keys)
         earlier = self._by_key.changes_since(before)[0]
         if "leaving" in (entities.dtype.names or ()):
             self._by_key = KeyIndex(np.where(take(entities["leaving"], rows["entity"]), NOBODY, keys))
-        return keys, earlier
+        return earlier
+
+    def events(self, changed: Positions, states: Rows, previous_states: Rows, time: TickTime) -> list[Events]:
+        """An event for each of the `changed` rows of this picture."""
+        if not len(changed):
+            return []
+        events = self._maker.events(self._keys, self._keys, changed, time)
+        events["state"], events["previous_state"] = states, previous_states
+        return [(STATE_EVENTS, events)]
 
 
 class FlagStates:
     """Flags of one table, each with the labels of off and on. The first known value of a flag raises nothing."""
 
-    def __init__(self, labels: Mapping[str, tuple[bytes, bytes]], silent: bytes = b"") -> None:
-        self._labels = {name: np.array(pair) for name, pair in labels.items()}
-        self._silent = silent
+    def __init__(self, labels: Mapping[str, tuple[str, str]], silent: str = "") -> None:
+        self._labels = {name: np.array(pair, "S64") for name, pair in labels.items()}
+        self._is_told = {name: labels != silent.encode() for name, labels in self._labels.items()}
         self._holders = _Holders()
         self._known = dict.fromkeys(labels, np.zeros(0, np.uint8))
         """The last value that each holder's flag was known to have."""
 
     def diff(self, entities: Rows, rows: Rows, time: TickTime) -> list[Events]:
-        keys, earlier = self._holders.follow(entities, rows)
+        earlier = self._holders.follow(entities, rows)
         events: list[Events] = []
         for name, labels in self._labels.items():
             known, flags = self._known[name], rows[name].copy()
             self._known[name] = flags
             if len(changed := differing(flags, known, earlier)):
                 before, now = known[earlier[changed]], flags[changed]
-                flags[changed] = now = np.where(now > 1, before, now)
-                changed = changed[before + now == 1]
-                changed = changed[labels[flags[changed]] != self._silent]
-                events += _events(keys, changed, labels[flags[changed]], labels[1 - flags[changed]], time)
+                np.copyto(now, before, where=now > 1)
+                flags[changed] = now
+                changed = changed[(before + now == 1) & self._is_told[name].take(now, mode="clip")]
+                now = flags[changed]
+                events += self._holders.events(changed, labels.take(now), labels[::-1].take(now), time)
         return events
 
 
@@ -71,17 +73,19 @@ class WeaponSelections:
     def __init__(self, *, tells_clearing: bool) -> None:
         self._tells_clearing = tells_clearing
         self._holders = _Holders()
-        self._weapons: Rows = np.zeros(0, "S1")
+        self._weapons: Rows = SELECTION.rows(0)["weapon"]
 
     def diff(self, entities: Rows, rows: Rows, time: TickTime) -> list[Events]:
-        keys, earlier = self._holders.follow(entities, rows)
+        earlier = self._holders.follow(entities, rows)
         before, self._weapons = self._weapons, copied(rows)["weapon"]
         if not len(changed := differing(self._weapons, before, earlier)):
             return []
         if not self._tells_clearing:
             changed = changed[self._weapons[changed] != b""]
-        return _events(keys, changed, _labels(self._weapons[changed]), _labels(before[earlier[changed]]), time)
+        return self._holders.events(changed, _labels(self._weapons[changed]), _labels(before[earlier[changed]]), time)
 
 
 def _labels(weapons: Rows) -> Rows:
-    return np.where(weapons == b"", _NO_WEAPON, np.add(b"weapon_selected:", weapons))
+    labels: Rows = np.add(WEAPON_SELECTED.encode(), weapons)
+    labels[weapons == b""] = WEAPON_SELECTION_CLEARED.encode()
+    return labels

@@ -15,6 +15,7 @@ from heat_engine.rules.mace.formats import EMITTERS, ENTITIES, SELECTION, VICTIM
 from heat_engine.rules.mace.picture import Picture
 from heat_engine.rules.mace.states import STATE_EVENTS, FlagStates, WeaponSelections
 from heat_engine.rules.transitions import emission_rule, esm_rule, jamming_rule, lock_rule
+from heat_engine.schema.state_labels import AIRBORNE, OVERSPEED_WARNING, STALL_WARNING
 from heat_engine.settings import Settings
 
 _KEYS = np.dtype([("key", "u8")])
@@ -65,19 +66,16 @@ class Transitions:
     def reset(self) -> None:
         for rule in self._episodes.values():
             rule.reset()
-        self._ground = FlagStates({"on_ground": (b"airborne", b"grounded")})
+        self._ground = FlagStates({"on_ground": (AIRBORNE.on, AIRBORNE.off)})
         self._warnings = FlagStates(
-            {
-                "stall_warning": (b"stall_warning_off", b"stall_warning_on"),
-                "overspeed_warning": (b"overspeed_warning_off", b"overspeed_warning_on"),
-            },
-            silent=b"" if self._extended else b"overspeed_warning_off",
+            {"stall_warning": STALL_WARNING[:2], "overspeed_warning": OVERSPEED_WARNING[:2]},
+            silent="" if self._extended else OVERSPEED_WARNING.off,
         )
         self._selections = WeaponSelections(tells_clearing=self._extended)
 
     def diff(self, picture: Picture, selected: Selected, time: TickTime) -> list[Events]:
         entities, selections = _narrow_entities(selected), picture[SELECTION]
-        unread = selected.unread if selected.unread.any() else None
+        unread = selected.unread if np.count_nonzero(selected.unread) else None
         if unread is not None:
             selections = keep(selections, take(unread, selections["entity"]) & unread_bit(SELECTION) == 0)
         events = self._ground.diff(entities, selected.aircraft, time)
@@ -97,7 +95,7 @@ class Transitions:
 
 def _narrow_entities(selected: Selected) -> Rows:
     """What the diffs need of the entity table, which is too wide to stay in the cache. `leaving` only if any is."""
-    if not selected.leaving.any():
+    if not np.count_nonzero(selected.leaving):
         return np.frombuffer(selected.keys, _KEYS)
     entities = np.empty(len(selected.keys), _KEYS_AND_LEAVING)
     entities["key"], entities["leaving"] = selected.keys, selected.leaving
