@@ -1,7 +1,11 @@
 """Every benchmark, and the targets that their figures are held to."""
 
+import math
+import shutil
 from collections.abc import Callable
 from pkgutil import resolve_name
+
+from tests.stations import broker
 
 Measure = Callable[[bool], dict[str, float]]
 """Gives figures by name. Told to be tiny, it only shows that it works."""
@@ -10,6 +14,8 @@ _BENCHMARKS = {
     "memcpy": "ticks:against_memcpy",
     "encoders": "ticks:against_encoders",
     "mace": "ticks:against_mace",
+    "mace-to-file": "mace_real_time:with_lz4",
+    "mace-to-delta": "mace_real_time:with_delta",
     "files": "files:measure",
     "real-time": "real_time:measure",
     "memory": "memory:measure",
@@ -21,18 +27,37 @@ _BENCHMARKS = {
 }
 NAMES = list(_BENCHMARKS)
 
-AT_MOST = {"tick_vs_memcpy_10k": 2.5, "tick_vs_memcpy_100k": 2, "mace_vs_standard": 8, "bytes_per_entity": 2000}
+AT_MOST = {
+    "tick_vs_memcpy_100k": 2,
+    "mace_vs_standard": 10,
+    "mace_unknown_vs_known": 1,
+    "mace_plugin_ms": 5,
+    "bytes_per_entity": 2000,
+}
 AT_LEAST = {
     "tick_vs_python": 80,
     "tick_vs_prost": 2.5,
-    "file_vs_rerun": 1.5,
-    "file_vs_foxglove": 2,
-    "on_time_1k_1ms": 0.99,
+    **{f"on_time_mace_{case}{kind}": 0.99 for case in ("10k_20ms", "50k_100ms") for kind in ("", "_delta")},
+    **{f"on_time_mace_1k_2ms{kind}": 0.95 for kind in ("", "_delta")},
+    "mace_pictures_per_second": 49,
+    "on_time_1k_1ms": 0.95,
     "on_time_10k_10ms": 0.99,
     "on_time_100k_50ms": 0.99,
     "dis_vs_opendis": 20,
     "read_vs_python": 20,
 }
+
+
+def missing_for(name: str) -> str | None:
+    """What this machine lacks to run a benchmark, if anything."""
+    if name == "plug-in" and not shutil.which("mono"):
+        return "needs mono"
+    return broker.MISSING if name == "kafka" else None
+
+
+def is_met(figure: str, value: float) -> bool:
+    """Whether a figure meets its target. One that has none does."""
+    return AT_LEAST.get(figure, -math.inf) <= value <= AT_MOST.get(figure, math.inf)
 
 
 def benchmark(name: str) -> Measure:

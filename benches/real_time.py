@@ -2,21 +2,36 @@
 
 import io
 import tempfile
-from contextlib import redirect_stderr
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from benches.workload import Workload, WorkloadSource
 from heat_engine import Recorder, Settings, output
+from heat_engine.capture.census import Census
 from heat_engine.capture.clock import Schedule, SystemClock
+from heat_engine.cli.progress import Watched
 from heat_engine.cli.record import running
 from heat_engine.nanoseconds import NS_PER_MS
 
-_CASES = {"1k_1ms": (1000, 1, "zstd"), "10k_10ms": (10_000, 10, "zstd"), "100k_50ms": (100_000, 50, "none")}
+_CASES = {
+    "1k_1ms": (1000, 1, "zstd"),
+    "10k_10ms": (10_000, 10, "zstd"),
+    "100k_50ms": (100_000, 50, "none"),
+    "100k_10ms_delta": (100_000, 10, "delta"),
+}
 
 
 class _Terminal(io.StringIO):
     def isatty(self) -> bool:
         return True
+
+
+@contextmanager
+def on_a_terminal() -> Iterator[None]:
+    """Has the live display drawn as for a user, and shows none of it."""
+    with redirect_stderr(_Terminal()), redirect_stdout(io.StringIO()):
+        yield
 
 
 def _on_time_with_no_work(seconds: float) -> float:
@@ -36,9 +51,10 @@ def measure(tiny: bool) -> dict[str, float]:
     for name, (count, interval_ms, compression) in _CASES.items():
         source = WorkloadSource(Workload(count // 100 if tiny else count), real_time=True)
         settings = Settings(capture_interval_ms=interval_ms, compression=compression)
-        with tempfile.TemporaryDirectory() as folder, redirect_stderr(_Terminal()):
-            recorder = Recorder(source, [output(Path(folder, "run.mcap"))], settings)
-            with running(recorder):
+        with tempfile.TemporaryDirectory() as folder, on_a_terminal():
+            census = Census()
+            recorder = Recorder(source, [output(Path(folder, "run.mcap"))], settings, on_sample=census.observe)
+            with running(recorder, Watched(source, census)):
                 (session,) = recorder.run(duration_seconds=seconds).sessions
         # A shed tick has not done its work, however quick it was.
         figures[f"on_time_{name}"] = 1 - (session.late_tick_count + session.shed_tick_count) / session.tick_count

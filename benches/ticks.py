@@ -67,13 +67,22 @@ def against_encoders(tiny: bool) -> dict[str, float]:
     return figures | {"python_core_ns_10k": median(python_core["core"])}
 
 
+def _mace_round(workload: MaceWorkload) -> Round:
+    ticks = timed_ticks(lambda: None, workload.tick, TICKS_PER_KEYFRAME, workload.entity_count)
+    keyframe = timed_ticks(lambda: None, workload.engine.keyframe, 1, workload.entity_count)
+    return lambda: ticks() + keyframe() / TICKS_PER_KEYFRAME
+
+
 def against_mace(tiny: bool) -> dict[str, float]:
     count = 100 if tiny else 10_000
-    workload = MaceWorkload(count)
-
-    def mace_round() -> float:
-        cost = timed_ticks(lambda: None, workload.tick, TICKS_PER_KEYFRAME, count)()
-        return cost + timed_ticks(lambda: None, workload.engine.keyframe, 1, count)() / TICKS_PER_KEYFRAME
-
-    costs = interleaved({"mace": mace_round, "tick": engine_round(Workload(count))}, 1 if tiny else 5)
-    return {"mace_vs_standard": median_ratio(costs["mace"], costs["tick"]), "mace_ns_10k": median(costs["mace"])}
+    contenders = {
+        "mace": _mace_round(MaceWorkload(count)),
+        "unknown": _mace_round(MaceWorkload(count, knows_attitude=False)),
+        "tick": engine_round(Workload(count)),
+    }
+    costs = interleaved(contenders, 1 if tiny else 7)
+    return {
+        "mace_vs_standard": median_ratio(costs["mace"], costs["tick"]),
+        "mace_unknown_vs_known": median_ratio(costs["unknown"], costs["mace"]),
+        "mace_ns_10k": median(costs["mace"]),
+    }

@@ -1,7 +1,6 @@
 """The bridge's reader against what no working plug-in sends."""
 
 import io
-import json
 import random
 import socket
 from contextlib import suppress
@@ -16,36 +15,10 @@ from heat_engine.sources.mace import wire
 from heat_engine.sources.mace.hello import BridgeError
 from heat_engine.sources.synthetic.battle import Battle
 from tests.mace.expected import USER
+from tests.mace.protocol import RUNNING, hello, message, rows_message
 from tests.mace.recording import history, recording, wait_until
 from tests.mace.stand_in import free_port
 from tests.support import heat
-
-RUNNING = formats.MISSION.rows(1, state=formats.MISSION.cells["state"].choices["RUNNING"], time=1, name=b"test")
-
-
-def message(kind, body=b"", length=None):
-    return wire.HEADER.pack(kind, len(body) if length is None else length, 1, 1000) + body
-
-
-def hello(dtypes=None, version=wire.VERSION, **changes):
-    tables = []
-    for table in formats.FORMATS:
-        dtype = (dtypes or {}).get(table, table.dtype)
-        columns = [
-            {"name": name, "type": kind.str[1:], "offset": offset, "unit": "", "names": ""}
-            for name, (kind, offset) in dtype.fields.items()
-        ]
-        tables.append({"name": table.name, "row_bytes": dtype.itemsize, "columns": columns})
-    fields = {"instance": "a", "backlog_end": 0, "tables": tables, "unbound": {}, "unverified": []} | changes
-    return wire.PREAMBLE.pack(wire.MAGIC, version) + message(wire.Kind.HELLO, json.dumps(fields).encode())
-
-
-def rows_message(kind, tables):
-    sections = (
-        wire.SECTION.pack(formats.FORMATS.index(table), len(rows)) + rows.tobytes() + bytes(-rows.nbytes % 8)
-        for table, rows in tables.items()
-    )
-    return message(kind, b"".join(sections))
 
 
 def picture(tables):
