@@ -16,12 +16,7 @@ _WARNING_HOURS = (8, 4, 2, 1, 0.5, 0.25, 0.1)
 _LOOK_INTERVAL_SECONDS = 1
 _RATE_WINDOW_LOOKS = 60
 
-_DELTA_ADVICE = {
-    Compression.DELTA: "",
-    Compression.ZSTD: "; Compression=delta would save about half",
-    Compression.LZ4: "; Compression=delta would save more than half",
-    Compression.NONE: "; Compression=delta would save more than half",
-}
+_DELTA_ADVICE = "; Compression=delta would save half or more, but less with DIS"
 
 
 def hours_text(hours: float) -> str:
@@ -53,7 +48,7 @@ class Forecast:
 def watch(folder: Path, written_bytes: Callable[[], int], session: SessionInfo) -> threading.Event:
     """Looks on a thread of its own, since a disk may be slow to answer, until the event that it returns is set."""
     done, forecast = threading.Event(), Forecast()
-    advice = _DELTA_ADVICE[session.settings.compression]
+    advice = "" if session.settings.compression is Compression.DELTA else _DELTA_ADVICE
 
     def look() -> None:
         while not done.wait(_LOOK_INTERVAL_SECONDS):
