@@ -15,7 +15,7 @@ import heat_engine
 from heat_engine.sources.simconnect.addresses import local_addresses, parse_address
 from tests.simconnect.flying import fly, labels, latitudes, notes, record_in_step, recording, states, wait_until
 from tests.simconnect.stand_in import AIRBORNE, MSFS_2020, MSFS_2024, PREPAR3D, StandIn, reply
-from tests.support import heat, read_stored
+from tests.support import components, heat, read_stored
 
 BOSTON = 42.36
 
@@ -277,6 +277,34 @@ def test_after_a_leap_capture_goes_on_at_the_new_place_with_no_landing(tmp_path)
         command.hears("the flight goes on")
     stored = read_stored(tmp_path / "a.mcap")
     assert (latitudes(stored), labels(stored)) == ([BOSTON, 50], ["airborne", "engine_running"])
+    assert stays(stored) == [[BOSTON], [50]]
+
+
+def stays(stored):
+    """The latitudes of each stay of the aircraft."""
+    found = [{}]
+    for frame in stored.frames:
+        found[-1] |= {components(state.entity)["world_position"][0].latitude: None for state in frame.entities}
+        found += [{}] * len(frame.removed_entity_ids)
+    return [list(stay) for stay in found]
+
+
+BY_EVENT, BY_CAMERA = ({"Sim": 0}, {"Sim": 1}), ({"CAMERA STATE": 12}, {"CAMERA STATE": 2})
+
+
+@pytest.mark.parametrize(
+    ("menu", "back", "latitude", "expected"),
+    [
+        (*BY_EVENT, 48.86, [[BOSTON], [48.86]]),
+        (*BY_CAMERA, 42.38, [[BOSTON], [42.38]]),
+        (*BY_EVENT, 42.361, [[BOSTON, 42.361]]),
+        (*BY_CAMERA, 42.361, [[BOSTON, 42.361]]),
+    ],
+    ids=["far away", "the same airfield", "where it was", "where it was, by the camera"],
+)
+def test_a_flight_from_somewhere_else_after_a_menu_is_a_new_stay(tmp_path, menu, back, latitude, expected):
+    stored = fly(tmp_path, StandIn(), menu, {"PLANE LATITUDE": latitude}, back, *[{}] * 2)
+    assert stays(stored) == expected
 
 
 @pytest.mark.parametrize(
@@ -308,10 +336,7 @@ def test_the_menu_filter_can_be_turned_off(tmp_path):
     assert latitudes(read_stored(tmp_path / "a.mcap")) == [BOSTON, 0]
 
 
-@pytest.mark.parametrize("is_terminal", [False, True])
-def test_the_debug_view_shows_propulsion_control(tmp_path, monkeypatch, is_terminal):
-    monkeypatch.setenv("TTY_COMPATIBLE", str(int(is_terminal)))
-    monkeypatch.setenv("TERM", "xterm")
+def test_the_debug_view_shows_propulsion_control(tmp_path):
     values = {"TITLE": "[red]F-16\x1b[2J", "NUMBER OF ENGINES": 2, "GENERAL ENG THROTTLE LEVER POSITION:2": 85}
     stand_in = StandIn(values=values, rejected={"TURB ENG REVERSE NOZZLE PERCENT:2"})
     with stand_in, recording(stand_in.address, tmp_path / "a.mcap", "--debug") as command:

@@ -21,6 +21,8 @@ _PARKING_RADIUS_M = 5000
 _TALLEST_ROOF_FT = 3000
 
 _LEAP_M = 5000
+# A menu in mid-flight gives the aircraft back where it was. Any farther away than this is another flight.
+_MENU_DRIFT_M = 300
 _TOP_SPEED_M_PER_S = 2000
 _LONGEST_STEP_SECONDS = 2
 # After a leap, the simulator has this long to say that the flight is over.
@@ -44,6 +46,8 @@ class Sighting(NamedTuple):
     time_ns: int
     leg: int
     """Changes after a menu, a leap or a new connection. Differences from one leg to the next are not transitions."""
+    stay: int
+    """Changes when the aircraft turns up in a place that it has not flown to. Each stay is a track of its own."""
 
 
 class Flight:
@@ -54,6 +58,10 @@ class Flight:
         self._on: set[Switch] = {Switch.Sim}
         self._verdict: Hold | None = Hold.WAITING
         self._leg = 0
+        self._stay = 0
+        self._last_placed: Sighting | None = None
+        """The last sighting whose place is known, even from before a menu or a lost connection."""
+        self._has_been_in_menu = False
         self._last: Sighting | None = None
         """What the next sample should follow on from."""
         self._since_leap: Sighting | None = None
@@ -84,6 +92,7 @@ class Flight:
             # Pause_EX1 covers every kind of pause, so its end counts even if that of Pause never comes.
             self._on -= {switch, Switch.Pause} if switch is Switch.Pause_EX1 else {switch}
         if self._skip_menus and Switch.Sim not in self._on:
+            self._has_been_in_menu = True
             self._start_afresh()
         if self._declared_hold():
             self._verdict = Hold.WAITING
@@ -92,21 +101,33 @@ class Flight:
         """Takes `sample` as the latest if it is of a flight, and says whether it is."""
         if self._declared_hold():
             return False
-        sighting = Sighting(sample, time_ns, self._leg)
+        sighting = Sighting(sample, time_ns, self._leg, self._stay)
         self._verdict = self._judge(sighting) if self._skip_menus else None
         if self._verdict:
             self._leg += 1
+            self._has_been_in_menu |= self._verdict is Hold.MENU
             return False
-        self.latest = sighting
+        self._stay += self._is_elsewhere(sighting)
+        self.latest = sighting = sighting._replace(stay=self._stay)
         # Any place at all would follow on from an unknown one.
         if all(map(math.isfinite, _place(sample))):
-            self._last = sighting
+            self._last = self._last_placed = sighting
+            self._has_been_in_menu = False
         self._since_leap = None
         return True
 
     def is_paused_at(self, sample: Sample) -> bool:
         """Whether a flight is paused, and `sample` is of it and not of a made-up place."""
         return self.hold is Hold.PAUSED and not (self._skip_menus and self._is_menu(sample, follows_on=False))
+
+    def _is_elsewhere(self, sighting: Sighting) -> bool:
+        """Whether a new leg begins too far from where the last one ended for the two to be one track."""
+        last = self._last_placed
+        if last is None or last.leg == sighting.leg:
+            return False
+        if self._has_been_in_menu:
+            return _distance_m(_place(last.sample), _place(sighting.sample)) > _MENU_DRIFT_M
+        return _is_leap(last, sighting)
 
     def _start_afresh(self) -> None:
         self._leg += 1

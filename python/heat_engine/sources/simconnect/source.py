@@ -100,6 +100,10 @@ class SimConnectSource(Source):
             return self._preview()
         if sighting is self._published:
             return self._snapshot if self._is_current(sighting) else Snapshot()
+        if self._snapshot.entities is not None and self._published and sighting.stay != self._published.stay:
+            # The aircraft leaves in this tick and arrives afresh in the next, so that no track joins the two places.
+            self._snapshot = Snapshot()
+            return Snapshot(self.layout.entities(0))
         self._published = sighting
         self._snapshot = self._aircraft.snapshot(sighting.sample, self._on_clock(sighting.time_ns))
         if aircraft.hides_its_fuel(sighting.sample):
@@ -207,7 +211,7 @@ class SimConnectSource(Source):
         if names:
             self._journal.warn(f"the simulator does not supply these, so their fields stay absent: {', '.join(names)}")
         if names or self._has_missing_variables:
-            self._journal.describe("not captured", ", ".join(names) or "nothing")
+            self._journal.describe_not_captured(", ".join(names))
         self._has_missing_variables = bool(names)
 
     def _watch_for_silence(self) -> None:
