@@ -22,7 +22,11 @@ DEACTIVATED = 1 << 23
 
 SEARCH, ACQUISITION, TRACKING, JAMMING = 1, 3, 4, 12
 
-_FAMILIES = {1: 1, 2: 2, 3: 2, 4: 1, 13: 5, 14: 5, 20: 5, 23: 6, 24: 6, 25: 4, 26: 4, 28: 6, 67: 1, 72: 1}
+TURRET, GUN = 4096, 4416
+AZIMUTH, AZIMUTH_RATE, ELEVATION = 11, 12, 13
+
+_FAMILIES = {1: 1, 2: 2, 3: 2, 4: 1, 13: 5, 14: 5, 20: 5, 22: 5, 23: 6, 24: 6, 25: 4, 26: 4, 28: 6}
+_FAMILIES |= {53: 10, 54: 10, 62: 10, 66: 1, 67: 1, 72: 1}
 
 
 def ecef(latitude=0.0, longitude=0.0, height=0.0):
@@ -73,15 +77,31 @@ def state(
     algorithm=2,
     acceleration=ZERO,
     spin=ZERO,
+    records=(),
     **header,
 ):
-    body = _ids(entity) + bytes([force, 0]) + 2 * _type(kind) + _motion(velocity, position, angles, appearance)
+    body = (
+        _ids(entity) + bytes([force, len(records)]) + 2 * _type(kind) + _motion(velocity, position, angles, appearance)
+    )
     body += struct.pack(">B15x6fB11s4x", algorithm, *acceleration, *spin, character_set, marking)
-    return pdu(1, body, **header)
+    return pdu(1, body + b"".join(records), **header)
 
 
-def update(entity, *, position=SOMEWHERE, velocity=ZERO, angles=ZERO, appearance=0, **header):
-    return pdu(67, _ids(entity) + bytes(2) + _motion(velocity, position, angles, appearance), **header)
+def update(entity, *, position=SOMEWHERE, velocity=ZERO, angles=ZERO, appearance=0, records=(), **header):
+    body = _ids(entity) + bytes([0, len(records)]) + _motion(velocity, position, angles, appearance)
+    return pdu(67, body + b"".join(records), **header)
+
+
+def articulation(part, metric, value, parent_record=0):
+    return struct.pack(">2xHIf4x", parent_record, part + metric, value)
+
+
+def attachment(station, kind, *, detached=False):
+    return struct.pack(">BB2xI", 1, detached, station) + _type(kind)
+
+
+def association(other, status, association_type):
+    return bytes([4, 0, status, association_type]) + _ids(other) + struct.pack(">HBBH", 5, 2, 0, 0)
 
 
 def fire(
@@ -91,21 +111,32 @@ def fire(
     return pdu(2, body + struct.pack(">4H4f", 1000, 100, 3, 600, *velocity, 2500), **header)
 
 
-def detonation(shooter, target=NOBODY, munition=NOBODY, event=1, *, result=1, position=SOMEWHERE, **header):
-    body = _ids(shooter, target, munition, event) + struct.pack(">3f3d", *ZERO, *position) + _type(MISSILE)
+def detonation(
+    shooter, target=NOBODY, munition=NOBODY, event=1, *, result=1, kind=MISSILE, position=SOMEWHERE, **header
+):
+    body = _ids(shooter, target, munition, event) + struct.pack(">3f3d", *ZERO, *position) + _type(kind)
     return pdu(3, body + struct.pack(">4H3fB3x", 1000, 100, 3, 600, 1, 2, 3, result), **header)
 
 
-def collision(issuer, other, event=1, *, velocity=ZERO, **header):
-    return pdu(4, _ids(issuer, other, event) + struct.pack(">Bx7f", 1, *velocity, 60_000, 1, 2, 3), **header)
+def collision(issuer, other, event=1, *, velocity=ZERO, kind=1, **header):
+    return pdu(4, _ids(issuer, other, event) + struct.pack(">Bx7f", kind, *velocity, 60_000, 1, 2, 3), **header)
 
 
-def start(receiver=EVERYONE, **header):
-    return pdu(13, _ids((1, 9, 0), receiver) + bytes(20), **header)
+def elastic_collision(issuer, other, **header):
+    return pdu(66, collision(issuer, other, kind=0)[12:] + bytes(40), **header)
 
 
-def stop(receiver=EVERYONE, reason=1, **header):
-    return pdu(14, _ids((1, 9, 0), receiver) + struct.pack(">8xB7x", reason), **header)
+def start(receiver=EVERYONE, *, reliable=False, **header):
+    return pdu(53 if reliable else 13, _ids((1, 9, 0), receiver) + bytes(24 if reliable else 20), **header)
+
+
+def stop(receiver=EVERYONE, reason=1, *, reliable=False, **header):
+    return pdu(54 if reliable else 14, _ids((1, 9, 0), receiver) + struct.pack(">8xB7x", reason), **header)
+
+
+def comment(*texts, pdu_type=22, units_per_byte=8, **header):
+    datums = [struct.pack(">II", 1, units_per_byte * len(text)) + text + bytes(-len(text) % 8) for text in texts]
+    return pdu(pdu_type, _ids((1, 9, 0), EVERYONE) + struct.pack(">II", 0, len(texts)) + b"".join(datums), **header)
 
 
 def designator(entity, target, *, code=1688, power=50.0, **header):
@@ -125,8 +156,8 @@ def system(*beams, number=1, words=None):
     return struct.pack(">BB2xHBB3f", words, len(beams), 4321, 2, number, 1, 2, 3) + b"".join(beams)
 
 
-def emission(entity, *systems, **header):
-    return pdu(23, _ids(entity, 1) + struct.pack(">BB2x", 0, len(systems)) + b"".join(systems), **header)
+def emission(entity, *systems, is_change=False, **header):
+    return pdu(23, _ids(entity, 1) + struct.pack(">BB2x", is_change, len(systems)) + b"".join(systems), **header)
 
 
 def radar(entity, function=SEARCH, targets=(), **options):
@@ -134,8 +165,8 @@ def radar(entity, function=SEARCH, targets=(), **options):
     return emission(entity, system(beam(1, function, targets, **options)), version=7)
 
 
-def transmitter(entity, radio=1, *, frequency=251_000_000, mode=1, crypto=0, parameters=b"", **header):
-    body = _ids(entity) + struct.pack(">H8xBB2x40xQff", radio, mode, 1, frequency, 25_000, 40)
+def transmitter(entity, radio=1, *, frequency=251_000_000, mode=1, crypto=0, parameters=b"", place=ZERO, **header):
+    body = _ids(entity) + struct.pack(">H8xBB2x3d16xQff", radio, mode, 1, *place, frequency, 25_000, 40)
     return pdu(25, body + struct.pack(">6HB3x", 0, 1, 2, 1, crypto, 0, len(parameters)) + parameters, **header)
 
 
@@ -148,6 +179,18 @@ def link16(entity, net=3, group=7):
     return signal(entity, 100, struct.pack(">H4B2xI8x", group, net, 255, 12, 0, 99) + bytes(12))
 
 
-def iff(entity, parameters=(0, 0, 0x28D1, 0, 0, 0), *, system_type=1, system_status=1, modifier=0, **header):
-    body = _ids(entity, 1) + struct.pack(">12xHH4xB2xB6H", system_type, 7, system_status, modifier, *parameters)
+def iff(
+    entity,
+    parameters=(0, 0, 0x28D1, 0, 0, 0),
+    *,
+    system_type=1,
+    system_status=1,
+    modifier=0,
+    switch=0,
+    options=0,
+    **header,
+):
+    body = _ids(entity, 1) + struct.pack(
+        ">12xHHBB2xB2xB6H", system_type, 7, switch, options, system_status, modifier, *parameters
+    )
     return pdu(28, body, **header)

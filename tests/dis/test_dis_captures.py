@@ -5,15 +5,19 @@ import struct
 import subprocess
 
 import pytest
+from scapy.contrib.erspan import ERSPAN_II, ERSPAN_III, ERSPAN_PlatformSpecific
+from scapy.contrib.geneve import GENEVE
+from scapy.contrib.mpls import MPLS
 from scapy.layers.dns import DNS, DNSQR
 from scapy.layers.inet import ICMP, IP, TCP, UDP, fragment
 from scapy.layers.inet6 import IPv6, IPv6ExtHdrFragment, fragment6
-from scapy.layers.l2 import ARP, CookedLinux, CookedLinuxV2, Dot1AD, Dot1Q, Ether, Loopback, LoopbackOpenBSD
+from scapy.layers.l2 import ARP, GRE, CookedLinux, CookedLinuxV2, Dot1AD, Dot1Q, Ether, Loopback, LoopbackOpenBSD
+from scapy.layers.vxlan import VXLAN
 from scapy.utils import PcapWriter
 
 import heat_engine
 from tests.dis import pdus
-from tests.dis.captures import START_SECONDS, Recorded, id_of, pcap_bytes, record_file
+from tests.dis.captures import START_SECONDS, Recorded, pcap_bytes, record_file
 from tests.support import heat, program
 
 LARGE = pdus.pdu(20, bytes(5916))
@@ -81,7 +85,38 @@ def amid_other_traffic(data):
     return [*(ETHER / other for other in others), b"runt", ETHER / IP4 / PORTS / data]
 
 
+def mirrored(*headers, size=None):
+    """Each frame inside a tunnel, whose own packets are fragmented if they have a `size`."""
+
+    def wrap(data):
+        packet = IP(src="192.0.2.8", dst="192.0.2.9", id=len(data))
+        for header in headers:
+            packet /= header
+        packet /= bytes(ETHER / IP4 / PORTS / data)
+        return [ETHER / part for part in (fragment(packet, size) if size else [packet])]
+
+    return ETHERNET, wrap
+
+
+def doubled_fragments(data):
+    return [ETHER / part for part in fragment(IP4 / PORTS / data)[::-1] for _ in range(2)]
+
+
 WRAPPINGS = {
+    "checksum bits in the link type": (0x2400_0001, lambda data: [bytes(ETHER / IP4 / PORTS / data) + bytes(4)]),
+    "ERSPAN I": mirrored(GRE(proto=0x88BE)),
+    "ERSPAN II": mirrored(GRE(seqnum_present=1), ERSPAN_II()),
+    "ERSPAN III": mirrored(GRE(seqnum_present=1), ERSPAN_III()),
+    "ERSPAN III, long": mirrored(GRE(proto=0x22EB), bytes(ERSPAN_III(o=1)), bytes(ERSPAN_PlatformSpecific())),
+    "GRE, bridged": mirrored(GRE(proto=0x6558, key_present=1, chksum_present=1)),
+    "GRE, fragmented": mirrored(GRE(proto=0x6558), size=1000),
+    "VXLAN": mirrored(UDP(sport=1, dport=4789), VXLAN(flags=8)),
+    "Geneve": mirrored(UDP(sport=1, dport=6081), GENEVE(proto=0x6558)),
+    "TZSP": mirrored(UDP(sport=1, dport=37_008), b"\1\0\0\1" + b"\0\x29\2\0\1\1"),
+    "GRE": (ETHERNET, lambda data: [ETHER / IP4 / GRE() / IP4 / PORTS / data]),
+    "IP in IP": (ETHERNET, lambda data: [ETHER / IP4 / IP6 / PORTS / data]),
+    "MPLS": (ETHERNET, lambda data: [ETHER / MPLS(s=0) / MPLS() / IP4 / PORTS / data]),
+    "DIS on a tunnel's port": (ETHERNET, lambda data: [ETHER / IP4 / UDP(sport=1, dport=4789) / data]),
     "another port": (ETHERNET, lambda data: [ETHER / IP4 / UDP(sport=1, dport=5150) / data]),
     "several ports": (ETHERNET, lambda data: [ETHER / IP4 / UDP(sport=1, dport=3000 + data[2]) / data]),
     "trailer": (ETHERNET, lambda data: [bytes(ETHER / IP4 / PORTS / data) + b"\xde\xad\xbe\xef"]),
@@ -119,19 +154,22 @@ def test_byte_orders_and_resolutions(endianness, nano, assert_same, tmp_path):
     assert_same(editcap(capture, "-F", "pcapng", "-a", "2:a comment"))
 
 
-def test_big_endian_pcapng_with_a_time_offset_and_a_binary_resolution(assert_same, tmp_path):
+def test_big_endian_pcapng_with_a_time_offset_a_binary_resolution_and_latin_1_text(assert_same, tmp_path):
     def block(kind, body):
         size = struct.pack(">I", len(body) + -len(body) % 4 + 12)
         return struct.pack(">I", kind) + size + body + bytes(-len(body) % 4) + size
 
-    options = struct.pack(">HHB3xHHq4x", 9, 1, 0x80 | 10, 14, 8, START_SECONDS)
+    latin_name = struct.pack(">HH", 2, 6) + "réseau\0\0".encode("latin-1")
+    options = latin_name + struct.pack(">HHB3xHHq4x", 9, 1, 0x80 | 10, 14, 8, START_SECONDS)
     blocks = [
-        block(0x0A0D0D0A, struct.pack(">IHHq", 0x1A2B3C4D, 1, 0, -1)),
+        block(0x0A0D0D0A, struct.pack(">IHHq", 0x1A2B3C4D, 1, 0, -1) + latin_name + bytes(4)),
         block(1, struct.pack(">HxxI", 1, 0) + options),
     ]
     for seconds, data in TIMELINE:
         frame = bytes(ETHER / IP4 / PORTS / data)
-        blocks.append(block(6, struct.pack(">IQII", 0, round(seconds * 1024), len(frame), len(frame)) + frame))
+        fields = struct.pack(">IQII", 0, round(seconds * 1024), len(frame), len(frame))
+        remark = struct.pack(">HH", 1, 4) + b"caf\xe9" + bytes(4)
+        blocks.append(block(6, fields + frame + bytes(-len(frame) % 4) + remark))
     (tmp_path / "in.pcapng").write_bytes(b"".join(blocks))
     subprocess.run([program("editcap"), tmp_path / "in.pcapng", tmp_path / "valid.pcapng"], check=True)
     assert_same(tmp_path / "in.pcapng")
@@ -182,26 +220,60 @@ def test_a_big_endian_capture_may_be_cut_too(tmp_path):
 
 def test_a_recording_of_only_part_of_a_capture_says_so(tmp_path):
     (tmp_path / "in.pcap").write_bytes(pcap_bytes((second, pdus.state(1)) for second in range(100)))
-    said = "stopped before the end of in.pcap, 42% of the way through"
+    said = "stopped before the end of in.pcap, 41% of the way through"
     assert said in heat("record", "in.pcap", "-o", "part.mcap", "--duration", 40, cwd=tmp_path).stderr
     assert ("dis", said) in Recorded(tmp_path / "part.mcap").stored.notes
     assert heat("record", "in.pcap", "-o", "whole.mcap", cwd=tmp_path).stderr == ""
 
 
-def test_a_datagram_with_a_fragment_missing_is_counted(tmp_path):
+def test_doubled_fragments_give_one_datagram_and_no_loss(record, tmp_path):
+    recorded = recording_of(write(tmp_path / "in.pcap", TIMELINE, doubled_fragments))
+    assert recorded.stored.frame_bytes == record(*TIMELINE).stored.frame_bytes
+    assert not [name for name in recorded.counts if name.startswith("lost.")]
+
+
+def test_a_datagram_with_a_fragment_missing_is_lost(tmp_path):
     recorded = recording_of(
         write(tmp_path / "in.pcap", TIMELINE, lambda data: [ETHER / part for part in fragment(IP4 / PORTS / data)[:3]])
     )
-    assert recorded.counts["datagrams with a fragment missing from the capture"] == 1
+    assert recorded.counts["lost.datagrams with a fragment missing from the capture"] == 1
     assert recorded.counts["PDUs of the exercise"] == 3
 
 
-def test_a_short_snapshot_length_keeps_the_pdus_that_are_whole(tmp_path):
-    recorded = recording_of(editcap(write(tmp_path / "in.pcap", TIMELINE), "-s", "200"))
-    assert recorded.stored.entity_ids == {id_of(1), id_of(2)}
-    assert recorded.counts["malformed PDUs"] == 1
-    with pytest.raises(heat_engine.SourceError, match="snapshot length"):
-        recording_of(editcap(write(tmp_path / "shorter.pcap", TIMELINE), "-s", "96"))
+@pytest.mark.parametrize("name", ["VLAN", "fragments", "IPv6 fragments"])
+def test_a_short_snapshot_length_keeps_the_pdus_that_are_whole_and_is_a_loss(name, tmp_path):
+    recorded = recording_of(editcap(write(tmp_path / "in.pcap", TIMELINE, WRAPPINGS[name][1]), "-s", "250"))
+    assert recorded.counts == {
+        "PDUs of the exercise": 4,
+        "lost.ends of datagrams beyond the capture's snapshot length": 1,
+    }
+    assert ["snapshot length of 250 bytes" in warning for warning in recorded.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("wrap", "options", "cause"),
+    [
+        (lambda data: [ETHER / IP4 / PORTS / data], ["-s", "96"], "snapshot length cut its packets at 96 bytes"),
+        (lambda data: [ETHER / IP4 / TCP(dport=3001) / data], [], "holds DIS over TCP, to port 3001"),
+        (lambda data: [ETHER / IP4 / PORTS / (b"\3" + data[1:])], [], "holds DIS of version 3"),
+        (lambda data: [ETHER / fragment(IP4 / PORTS / data, 64)[0]], [], "only parts of UDP datagrams"),
+        (lambda _: [ETHER / IP4 / ICMP()], [], r"holds no UDP.*\(packets looked at: 4\)"),
+        (
+            lambda _: [
+                ETHER
+                / IP4
+                / UDP(dport=53)
+                / DNS(id=0x0601, qd=DNSQR(qname="abcdef.g." + "h" * 63 + "." + "i" * 63 + ".jklm"))
+            ],
+            [],
+            "busiest ports: 53",
+        ),
+    ],
+    ids=["snapshot", "TCP", "version", "fragments", "no UDP", "other UDP"],
+)
+def test_a_capture_that_gives_no_dis_says_why(wrap, options, cause, tmp_path):
+    with pytest.raises(heat_engine.SourceError, match=cause):
+        recording_of(editcap(write(tmp_path / "in.pcap", TIMELINE, wrap), *options))
 
 
 def test_packet_time_never_falls(record):

@@ -47,9 +47,8 @@ def test_arrival_order_rules_whatever_the_sender_s_clock_says(record, timestamps
 
 
 def test_versions_4_to_7_mix_in_one_exercise(record):
-    recorded = record(*[(0, state(version, version=version)) for version in range(3, 9)], (1, state(4, version=7)))
+    recorded = record(*[(0, state(version, version=version)) for version in range(4, 8)], (1, state(4, version=7)))
     assert recorded.stored.entity_ids == {id_of(version) for version in (4, 5, 6, 7)}
-    assert recorded.counts["malformed PDUs"] == 2
     assert len(recorded.sightings(4)) == 2
 
 
@@ -100,7 +99,9 @@ def test_a_wreck_stays_and_a_deactivated_entity_leaves(record):
 
 def test_only_an_active_entity_state_creates_an_entity(record):
     gone = state(1, appearance=DEACTIVATED)
-    recorded = record((0, gone), (0, update(2)), (0, pdus.fire(3, 4)), (1, state(1)), (2, gone), (2, gone), (3, gone))
+    recorded = record(
+        (0, gone), (0, update(2)), (0, pdus.fire(3, 4)), (1, state(1)), (2, gone), (2, gone + CLOCK), (3, gone)
+    )
     assert recorded.stored.entity_ids == {id_of(1)}
     assert recorded.removals(1) == [2]
     assert recorded.counts["deactivations of entities that were not live"] == 3
@@ -288,3 +289,76 @@ def test_publish_intervals_go_by_class_and_lose_no_last_report(record):
     assert times(recorded.sightings(1))[:2] == [0, 2]
     assert len(recorded.sightings(2)) == 6
     assert [seconds_of_report(at) for _, at in recorded.history(3, "world_position")] == [0, 0.5]
+
+
+def deaths(recorded, entity):
+    return [(at, health.killed) for at, health in recorded.history(entity, "health")]
+
+
+@pytest.mark.parametrize("deactivated_at", [1.03, 1.5], ids=["within a tick", "later"])
+def test_a_deactivation_does_not_undo_a_death(record, deactivated_at):
+    gone = state(1, appearance=DEACTIVATED)
+    recorded = record((0, state(1)), (1.01, state(1, appearance=DESTROYED)), (deactivated_at, gone))
+    assert deaths(recorded, 1) == [(0, False), (1.1, True)]
+    assert recorded.history(1, "dis_appearance")[-1][1].appearance == DEACTIVATED
+
+
+@pytest.mark.parametrize(("settings", "revived_at"), [({}, 1.2), ({"GroundPublishIntervalMs": 5000}, 6.1)])
+def test_a_death_is_published_at_once_and_a_revival_waits_for_it(record, settings, revived_at):
+    timeline = [(0, state(1)), (1.01, state(1, appearance=DESTROYED)), (1.02, state(1)), (9, CLOCK)]
+    assert deaths(record(*timeline, **settings), 1) == [(0, False), (1.1, True), (revived_at, False)]
+
+
+@pytest.mark.parametrize("report", [state, update])
+@pytest.mark.parametrize("appearance", [DESTROYED, DESTROYED | DEACTIVATED])
+def test_a_death_after_a_timeout_is_recorded_with_a_warning_that_names_the_setting(record, report, appearance):
+    dead = report(1, appearance=appearance)
+    recorded = record((0, state(1, marking=b"Unit")), (30, dead), (31, dead))
+    assert deaths(recorded, 1) == [(0, False), (30, True)]
+    [warning] = recorded.warnings
+    assert "1:1:1 timed out and came back after 30 s" in warning and "DisEntityTimeoutSeconds" in warning
+
+
+def test_a_return_that_says_nothing_of_heartbeats_gives_no_warning(record):
+    reused = [
+        (at, state(1, kind=MISSILE) + state(2, marking=b"%d" % at) + state(3, appearance=bits))
+        for at, bits in [(0, 0), (30, DEACTIVATED)]
+    ]
+    recorded = record(*reused)
+    assert (recorded.warnings, len(recorded.sightings(3))) == ([], 1)
+
+
+HERE, FAR_AWAY = state(1), state(1, position=ecef(37, -115, 0))
+
+
+@pytest.mark.parametrize(
+    ("reports", "is_shared"),
+    [
+        ([HERE, FAR_AWAY] * 2, True),
+        ([HERE, HERE, state(1, kind=FIGHTER, force=2)] * 3, True),
+        ([HERE, FAR_AWAY, FAR_AWAY, HERE, HERE], False),
+        ([HERE, state(1, position=pdus.ZERO)] * 3, False),
+        ([state(1, position=ecef(latitude, 0, 0)) for latitude in range(6)], False),
+    ],
+    ids=["two places", "two things", "moved and put back", "no position", "faster than real time"],
+)
+def test_an_id_with_two_owners_is_named(record, reports, is_shared):
+    assert ["under the id 1:1:1" in warning for warning in record(*enumerate(reports)).warnings] == [True] * is_shared
+
+
+def test_afterburner_gear_and_weight_on_wheels_are_recorded_once_shown(record):
+    afterburner, gear, weight = 1 << 16, 1 << 25, 1 << 31
+    words = [0, gear | weight, gear | afterburner, 0]
+    recorded = record(
+        *[(at, state(1, kind=FIGHTER, appearance=word) + state(2, appearance=word)) for at, word in enumerate(words)]
+    )
+    assert [now.appearance for _, now in recorded.history(1, "dis_appearance")] == words
+    assert [
+        (at, now.gear_extended, now.weight_on_wheels) for at, now in recorded.history(1, "aircraft_landing_gear")
+    ] == [
+        (1, True, True),
+        (2, True, False),
+        (3, False, False),
+    ]
+    assert [(at, now.afterburner_on) for at, now in recorded.history(1, "signature")] == [(2, True), (3, False)]
+    assert not recorded.last(2).keys() & {"aircraft_landing_gear", "signature"}

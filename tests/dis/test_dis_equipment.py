@@ -42,13 +42,28 @@ def test_a_beam_fills_the_emission_component(record):
         (emission(1, system()), 5),
         (state(1, appearance=pdus.DEACTIVATED), 5),
         (emission(1, system(number=2)), 25.1),
+        (emission(1, system(beam(2))), 5),
+        (emission(1, system(beam(2)), is_change=True), 25.1),
+        (emission(1, system(beam(2)), version=7), 25.1),
         (emission(1), 25.1),
         (emission(1, system(beam(off=True)), version=6), 29.1),
     ],
-    ids=["deactivated", "no beams", "entity leaves", "another system", "no systems", "padding before DIS 7"],
+    ids=[
+        "deactivated",
+        "no beams",
+        "entity leaves",
+        "another system",
+        "left out of a heartbeat",
+        "left out of a change",
+        "left out in DIS 7",
+        "no systems",
+        "padding before DIS 7",
+    ],
 )
 def test_how_a_beam_ends(record_with_owner, ending, stops_at):
-    assert record_with_owner((1, radar(1)), (5, ending)).timeline() == [(1, STARTED), (stops_at, STOPPED)]
+    recorded = record_with_owner((1, radar(1)), (5, ending))
+    events = zip(recorded.timeline(), recorded.stored.pairs(), strict=True)
+    assert [event for event, (*_, payload) in events if payload.beam_id == 1] == [(1, STARTED), (stops_at, STOPPED)]
 
 
 def test_all_that_is_active_ends_when_its_entity_times_out(record):
@@ -58,7 +73,7 @@ def test_all_that_is_active_ends_when_its_entity_times_out(record):
 
 def test_systems_and_beams_may_come_in_separate_pdus(record):
     parts = [system(beam(1), number=2), system(beam(2), number=1), system(beam(1), number=1)]
-    recorded = record((0, state(1)), *[(at, emission(1, part)) for at, part in enumerate(parts)])
+    recorded = record((0, state(1)), *[(at, emission(1, part, version=7)) for at, part in enumerate(parts)])
     assert [(it.emitter_id, it.beam_id) for it in recorded.last(1)["emission"].emitters] == [(1, 1), (1, 2), (2, 1)]
     assert recorded.stored.verbs == {STARTED: 3}
 
@@ -69,10 +84,12 @@ def test_beams_are_walked_by_their_counts_and_not_their_lengths(record):
     assert ([it.beam_id for it in picture.emitters], len(picture.targets)) == ([1, 2, 9], 2)
 
 
-def test_only_functions_4_to_7_lock_and_unknown_ones_are_kept(record):
+def test_only_tracking_and_guidance_functions_lock_and_unknown_ones_are_kept(record):
     functions = [*range(26), 51, 52, 71]
     recorded = record((0, state(1) + emission(1, system(*[beam(n, n, [100 + n]) for n in functions], words=0))))
-    assert [lock.target_entity_id for lock in recorded.payloads(LOCKED)] == [id_of(100 + n) for n in (4, 5, 6, 7)]
+    assert [lock.target_entity_id for lock in recorded.payloads(LOCKED)] == [
+        id_of(100 + n) for n in (4, 5, 6, 7, 11, 22, 23, 24)
+    ]
     assert [victim for _, victim, _ in recorded.stored.pairs("JAMMED")] == [id_of(112), id_of(125)]
     emitters = recorded.last(1)["emission"].emitters
     assert [it.dis_beam_function for it in emitters] == functions
@@ -86,13 +103,14 @@ ON, WITHOUT = radar(1, TRACKING, [2]), radar(1, TRACKING)
     ("later", "released_at"),
     [
         ([], 25.1),
-        ([(10, WITHOUT)], 13),
-        ([(10, WITHOUT), (11, WITHOUT), (12, WITHOUT)], 13),
+        ([(10, WITHOUT)], 10),
+        ([(10, WITHOUT), (11, WITHOUT), (12, WITHOUT)], 10),
         ([(10, WITHOUT), (12.9, ON)], 37),
-        ([(10, radar(1, SEARCH, [2]))], 13),
-        ([(10, WITHOUT), (11, radar(1, off=True))], 11),
+        ([(10, radar(1, SEARCH, [2]))], 10),
+        ([(10, WITHOUT), (11, radar(1, off=True))], 10),
+        ([(10, radar(1, off=True))], 10),
         ([(10, radar(1, TRACKING, high_density=True))], 34.1),
-        ([(10, emission(1, system(beam(2, TRACKING, [2])))), (11, WITHOUT)], 34.1),
+        ([(10, emission(1, system(beam(2, TRACKING, [2])), version=7)), (11, WITHOUT)], 11),
     ],
     ids=[
         "no later report",
@@ -100,6 +118,7 @@ ON, WITHOUT = radar(1, TRACKING, [2]), radar(1, TRACKING)
         "still left out",
         "back in time",
         "search",
+        "left out before the beam ends",
         "beam ends",
         "high density",
         "handed over",
@@ -111,6 +130,16 @@ def test_when_a_lock_is_released(record_with_owner, later, released_at):
     assert {(owner, lock.target_entity_id) for _, owner, lock in recorded.stored.pairs(LOCKED, RELEASED)} == {
         (id_of(1), id_of(2))
     }
+
+
+def test_events_have_the_time_of_their_pdu_however_long_the_tick(record):
+    timeline = [(0, state(1, version=7)), (1, radar(1, SEARCH)), (12, ON), (21, WITHOUT), (33, radar(1, JAMMING, [3]))]
+    timeline += [(44, state(1, appearance=pdus.DEACTIVATED))]
+    recorded = record(*timeline, CaptureIntervalMs=10_000, ExtendedEvents=True)
+    expected = [(1, STARTED), (12, "MODE_CHANGED"), (12, LOCKED), (21, RELEASED), (33, "MODE_CHANGED"), (33, "JAMMED")]
+    assert recorded.timeline() == [*expected, (44, STOPPED), (44, "JAMMING_ENDED")]
+    events = [event.tracking_event for frame in recorded.frames for event in frame.events[::2]]
+    assert [event.simulation_time_seconds for event in events] == [at for at, _ in recorded.timeline()]
 
 
 def test_jammed_is_about_the_victim_and_has_no_end_by_default(record_with_owner):
@@ -151,7 +180,7 @@ def test_reports_wait_for_their_entity(record):
 
 
 def test_reports_whose_entity_never_comes_in_time_are_counted(record):
-    recorded = record((0, EQUIPMENT), (1, EQUIPMENT), (30, state(1)), (31, transmitter(pdus.NOBODY)))
+    recorded = record((0, EQUIPMENT), (1, EQUIPMENT), (30, state(1)), (31, transmitter(7)))
     assert not recorded.last(1).keys() & CARRIED
     unclaimed = {name.split()[0]: count for name, count in recorded.counts.items() if "never came" in name}
     assert unclaimed == {"beam": 2, "IFF": 2, "radio": 3, "data-link": 2}
@@ -203,6 +232,29 @@ def test_iff_modes_that_are_lacking_or_empty_are_unknown(record):
     assert recorded.last(2)["iff"].mode_c_altitude == pytest.approx(-300 * 0.3048)
 
 
+@pytest.mark.parametrize(("options", "understood"), [(0, [1, 9, 10, 11, 12, 13]), (1 << 3, [1, 9, 10, 11])])
+def test_every_transponder_that_shares_the_first_layer_gives_its_codes(record, options, understood):
+    recorded = record(*[(0, state(kind) + iff(kind, system_type=kind, options=options)) for kind in range(1, 15)])
+    assert [kind for kind in range(1, 15) if recorded.last(kind)["iff"].mode_3a_code == "1234"] == understood
+
+
+@pytest.mark.parametrize(
+    ("options", "mode"),
+    [
+        ({"switch": 2}, "STANDBY"),
+        ({"switch": 2, "system_status": 0}, "STANDBY"),
+        ({"switch": 1}, "OFF"),
+        ({"switch": 3, "system_status": 0}, "OFF"),
+        ({"switch": 3, "modifier": 2}, "EMERGENCY"),
+        ({"switch": 4}, "EMERGENCY"),
+        ({"switch": 5}, "LOW_SENSITIVITY"),
+    ],
+)
+def test_the_iff_system_mode(record, options, mode):
+    found = record((0, state(1) + iff(1, **options))).last(1)["iff"]
+    assert schema.IffSystemMode.Name(found.system_mode) == f"IFF_SYSTEM_MODE_{mode}"
+
+
 def test_other_iff_layouts_give_no_codes_and_do_not_displace_the_transponder(record):
     recorded = record((0, state(1) + iff(1) + iff(1, system_type=2)), (0, state(2) + iff(2, system_type=2)))
     assert recorded.last(1)["iff"].mode_3a_code == "1234"
@@ -228,6 +280,42 @@ def test_a_frequency_that_is_none_is_unknown(record, sent, known):
     assert (radio.HasField("frequency"), radio.HasField("band"), radio.powered) == (known, known, True)
 
 
+@pytest.mark.parametrize(("velocity", "version", "is_held"), [(0, 7, True), (5, 7, False), (0, 6, False)])
+def test_the_radio_of_an_entity_at_rest_may_be_as_slow_as_its_entity(record, velocity, version, is_held):
+    heartbeats = [(at, state(1, version=7, velocity=(velocity, 0, 0))) for at in range(0, 60, 5)]
+    recorded = record(heartbeats[0], (0, transmitter(1, version=version)), *heartbeats[1:])
+    assert ("radio" in recorded.last(1)) == is_held
+
+
+UNATTACHED, ATTACHED = {"version": 7, "status": 0x10}, {"version": 7, "status": 0x20}
+
+
+@pytest.mark.parametrize(
+    ("entity", "options", "first_seen"),
+    [(7, {}, [6]), (7, {"mode": 2}, [0]), (7, UNATTACHED, [0]), (pdus.NOBODY, {}, [0]), (7, ATTACHED, [])],
+    ids=["after a wait", "keyed", "says so", "names nobody", "says that it has an entity"],
+)
+def test_a_radio_that_belongs_to_no_entity_becomes_one(record, entity, options, first_seen):
+    recorded = record(*[(at, transmitter(entity, place=pdus.SOMEWHERE, **options)) for at in range(0, 10, 2)])
+    assert [at for at, _ in recorded.sightings(entity)][:1] == first_seen
+    if first_seen:
+        radio = recorded.last(entity)
+        assert radio.keys() == {"world_position", "unit_type", "radio"}
+        assert (radio["unit_type"].kind, radio["radio"].frequency) == (schema.UNIT_KIND_RADIO, 251e6)
+        assert (round(radio["world_position"].latitude), radio["world_position"].HasField("heading")) == (36, False)
+
+
+def test_a_lone_radio_leaves_when_silent_or_turns_out_to_have_an_entity(record):
+    keyed = transmitter(1, mode=2) + transmitter(2, mode=2)
+    recorded = record((0, keyed), (3, state(1, version=7)), (4, transmitter(1)), (25, state(1)))
+    assert [unit.kind for _, unit in recorded.history(1, "unit_type")] == [
+        schema.UNIT_KIND_RADIO,
+        schema.UNIT_KIND_PLATFORM,
+    ]
+    assert (recorded.removals(1), recorded.removals(2), recorded.warnings) == ([], [24.1], [])
+    assert "radio" in recorded.last(1)
+
+
 def test_link_16_and_sadl_headers_fill_the_data_link(record):
     others = pdus.signal(1, 5, bytes(30), radio=2) + pdus.signal(1, 6, bytes(30), radio=3) + pdus.signal(1, 0, b"voice")
     link, sadl, legacy = record((0, state(1) + pdus.link16(1, net=3, group=7) + others)).last(1)["data_link"].networks
@@ -243,7 +331,8 @@ def test_a_signal_s_length_is_in_bits(record):
 
 def test_a_runaway_sender_loses_its_excess_and_not_the_recording(tmp_path):
     beams = [
-        emission(1, system(beam(n % 200, SEARCH, [2] * 255, words=0), number=n // 200, words=0)) for n in range(300)
+        emission(1, system(beam(n % 200, SEARCH, [2] * 255, words=0), number=n // 200, words=0), version=7)
+        for n in range(300)
     ]
     (tmp_path / "in.pcap").write_bytes(pcap_bytes([(0, pdu) for pdu in [state(1), *beams, pdus.fire(1)]]))
     summary = record_file(tmp_path / "in.pcap", tmp_path / "out.mcap")

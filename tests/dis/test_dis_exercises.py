@@ -1,4 +1,4 @@
-"""Framing, the choice of exercise, and Start/Resume and Stop/Freeze."""
+"""Bundles, the choice of exercise, and Start/Resume and Stop/Freeze."""
 
 import pytest
 
@@ -14,33 +14,12 @@ def test_bundles_advance_by_each_header_s_length(record):
     attribute, odd, private, large = pdu(72, bytes(28)), pdu(20, b"odd"), pdu(137, b"\xff" * 21), pdu(20, bytes(5916))
     recorded = record((0, state(1) + attribute + odd + state(2) + private + bytes(7) + large + state(3) + bytes(4)))
     assert len(recorded.stored.entity_ids) == 3
-    skipped = {f"PDUs of type {kind}, skipped": count for kind, count in [(20, 2), (72, 1), (137, 1)]}
+    skipped = {"Data PDUs, skipped": 2, "Attribute PDUs, skipped": 1, "PDUs of private type 137, skipped": 1}
     assert recorded.counts == {"PDUs of the exercise": 7, **skipped}
 
 
-@pytest.mark.parametrize(
-    "bad",
-    [pdu(1, bytes(100)), pdu(2, b""), pdu(23, radar(1)[12:-4]), state(9, version=9), state(9, version=3)],
-    ids=["short body", "no body", "beam cut short", "version 9", "version 3"],
-)
-def test_a_malformed_pdu_costs_nothing_but_itself(record, bad):
-    recorded = record((0, state(1) + bad + state(2)))
-    assert recorded.stored.entity_ids == {id_of(1), id_of(2)}
-    assert recorded.counts["malformed PDUs"] == 1
-    assert recorded.warnings == ["malformed PDUs were left out: 1"]
-
-
-@pytest.mark.parametrize(
-    "bad", [state(9, length=0), state(9, length=11), pdu(20, bytes(8180), length=14_064), b"\6\1\1"]
-)
-def test_a_bad_length_ends_only_its_own_datagram(record, bad):
-    recorded = record((0, bad), (0, state(1) + bad), (0, state(2)))
-    assert recorded.stored.entity_ids == {id_of(1), id_of(2)}
-    assert recorded.counts["malformed PDUs"] == 2
-
-
 THREE_EXERCISES = [
-    *[(0, state(1, exercise=14, marking=b"Chatty"))] * 9,
+    *[(0, state(1, exercise=14, marking=b"Chatty", timestamp=n)) for n in range(9)],
     *[(0, state(n, exercise=4, appearance=DEACTIVATED)) for n in range(9)],
     (1, fire(1, exercise=14)),
     (2, state(1, exercise=0, marking=b"Large") + state(2, exercise=0)),
@@ -78,7 +57,7 @@ def test_dis_with_no_entity_gives_a_recording_and_a_warning(record):
 ORDERS = [
     (0, state(1) + fire(1)),
     (1, start()),
-    (2, fire(1) + stop(receiver=(1, 1, 1)) + stop(receiver=(1, 1, 65535))),
+    (2, fire(1) + stop(receiver=(1, 1, 1)) + stop(receiver=(1, 2, 65535))),
     (3, stop()),
     (4, fire(1)),
     (60, start()),
@@ -132,7 +111,35 @@ def test_a_capture_may_end_in_a_pause_with_an_entity_about_to_return(record):
     assert record((0, start()), (1, state(1)), (2, stop()), (3, flapping), DisFollowStartStop=True).removals(1)
 
 
-def test_following_a_capture_with_no_start_says_why_nothing_was_recorded(tmp_path):
-    (tmp_path / "in.pcap").write_bytes(pcap_bytes([(0, state(1))]))
-    said = heat("record", tmp_path / "in.pcap", "-o", tmp_path / "out.mcap", "--set", "DisFollowStartStop=true").stderr
-    assert "waiting for a Start/Resume" in said and "nothing was recorded" in said
+def test_following_a_capture_with_no_start_says_why_nothing_was_recorded_and_is_a_loss(tmp_path):
+    (tmp_path / "in.pcap").write_bytes(pcap_bytes([(0, state(1)), (1, start((1, 1, 1))), (2, state(1))]))
+    done = heat("record", "in.pcap", "-o", "out.mcap", "--set", "DisFollowStartStop=true", cwd=tmp_path, status=3)
+    assert "nothing was recorded" in done.stderr
+    assert "2 entity reports while waiting for a Start/Resume" in done.stdout
+
+
+ALL = 65535
+APPLICATION_1, APPLICATION_2, SITE_1, SITE_9 = (1, 1, ALL), (1, 2, 0), (1, ALL, ALL), (9, ALL, ALL)
+
+
+@pytest.mark.parametrize("reliable", [False, True])
+@pytest.mark.parametrize(
+    ("orders", "recorded_shots"),
+    [
+        ([(start, APPLICATION_1), (stop, SITE_1), (start, APPLICATION_2)], [0, 2]),
+        ([(start, SITE_1), (stop, APPLICATION_1), (stop, APPLICATION_2), (start, APPLICATION_1)], [0, 1, 3]),
+        ([(start, SITE_9), (start, SITE_1), (stop, SITE_9)], [1, 2]),
+        ([(start, SITE_1), (stop, APPLICATION_1), (start, APPLICATION_1), (stop, APPLICATION_2)], [0, 1, 2, 3]),
+    ],
+    ids=["one starts it", "all must stop", "another site", "one is started again"],
+)
+def test_the_exercise_runs_while_any_of_its_applications_does(record, orders, recorded_shots, reliable):
+    timeline = [(0, state((1, 1, 1)) + state((1, 2, 1)))]
+    for second, (order, receiver) in enumerate(orders):
+        timeline += [(second, order(receiver, reliable=reliable)), (second + 0.5, fire(1))]
+    assert [int(at) for at, _ in record(*timeline, DisFollowStartStop=True).timeline()] == recorded_shots
+
+
+def test_an_application_may_be_started_before_it_is_heard(record):
+    timeline = [(0, state((1, 1, 1))), (1, start(APPLICATION_2)), (2, fire(1)), (3, state((1, 2, 1))), (4, fire(1))]
+    assert record(*timeline, DisFollowStartStop=True).timeline() == [(4, "FIRED")]

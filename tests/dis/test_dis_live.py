@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from heat_engine import Recorder, source
 from tests.dis import pdus
 from tests.dis.captures import Recorded, datagrams, id_of
 from tests.dis.listening import finish, listening, send
@@ -46,7 +47,7 @@ def test_reports_and_events_have_the_time_of_their_arrival_and_not_of_the_tick(o
     reported_ms = recorded.last(1)["world_position"].report_time.unix_milliseconds
     assert reported_ms == frame.events[0].tracking_event.timestamp.unix_milliseconds
     assert before_ms - 50 < reported_ms < frame.timestamp.unix_milliseconds - 200
-    assert recorded.counts["PDUs of type 20, skipped"] == 1
+    assert recorded.counts["Data PDUs, skipped"] == 1
 
 
 def test_the_first_exercise_to_show_an_entity_is_recorded_with_what_came_before(output):
@@ -102,7 +103,15 @@ def test_silence_gives_a_recording_and_a_warning(output):
 
 
 def test_following_orders_gives_a_file_for_each_run(tmp_path):
-    runs = [pdus.start(), pdus.state(1), pdus.fire(1), pdus.stop(reason=2), pdus.fire(1), pdus.start(), pdus.state(2)]
+    runs = [
+        pdus.start(),
+        pdus.state(1),
+        pdus.fire(1),
+        pdus.stop(reason=2),
+        pdus.fire(2),
+        pdus.start(timestamp=1),
+        pdus.state(2),
+    ]
     with listening(ANY_PORT, tmp_path / "out.mcap", "--set", "DisFollowStartStop=true") as (process, port):
         send(port, *runs)
         finish(process)
@@ -124,7 +133,7 @@ def test_what_the_kernel_drops_is_counted_as_lost(output):
     sent = 4000
     with listening(ANY_PORT, output, seconds=3) as (process, port):
         process.send_signal(signal.SIGSTOP)
-        send(port, *[pdus.pdu(20, bytes(60_000))] * sent)
+        send(port, *(pdus.pdu(20, bytes(60_000), timestamp=n) for n in range(sent)))
         process.send_signal(signal.SIGCONT)
         assert "data is being lost" in finish(process, status=3)
     counts = Recorded(output).counts
@@ -165,6 +174,16 @@ def in_namespace(*arguments):
         pytest.skip("needs leave to make a network namespace")
     command = [*isolated, sys.executable, "-m", "tests.dis.listening", *arguments]
     return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=60)
+
+
+@pytest.mark.parametrize("held_host", ["", "127.0.0.1"], ids=["wildcard", "same address"])
+def test_taking_unicast_from_a_simulator_gives_a_warning(held_host, output):
+    with socket.socket(type=socket.SOCK_DGRAM) as simulator:
+        simulator.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        simulator.bind((held_host, 0))
+        address = f"dis://127.0.0.1:{simulator.getsockname()[1]}"
+        Recorder(source(address), [output]).run(duration_seconds=0.05)
+    assert any("unicast reaches only one" in text for text in Recorded(output).warnings)
 
 
 @pytest.mark.linux_only

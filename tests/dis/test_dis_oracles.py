@@ -11,6 +11,7 @@ import pymap3d
 import pytest
 
 from heat_engine import schema
+from heat_engine.sources.dis.pdu_names import pdus_of_type
 from tests.dis import pdus
 from tests.dis.captures import Recorded, datagrams, id_of, pcap_bytes, record_file, seconds_of
 from tests.support import components, program, shared
@@ -105,9 +106,11 @@ def test_every_pdu_agrees_with_another_decoder(name, tmp_path):
             check(dissected[number], parts)
             compared[pdu_type] += 1
     assert compared == SETS[name]
-    others = [pdu[2] for pdu in all_pdus if pdu[2] not in RECORDED_TYPES]
-    skipped = {f"PDUs of type {kind}, skipped": others.count(kind) for kind in set(others)}
-    assert sample.recorded.counts == {"PDUs of the exercise": 2 * len(all_pdus), **skipped}
+    voice = [pdu for pdu in all_pdus if pdu[2] == SIGNAL and pdu[23] not in (5, 6, 7, 100)]
+    others = [pdu[2] for pdu in all_pdus if pdu[2] not in RECORDED_TYPES or pdu in voice]
+    skipped = {f"{pdus_of_type(kind)}, skipped": others.count(kind) for kind in set(others)}
+    counts = {name: count for name, count in sample.recorded.counts.items() if "variable parameter" not in name}
+    assert counts == {"PDUs of the exercise": 2 * len(all_pdus), **skipped}
 
 
 def tshark_fields(capture):

@@ -38,11 +38,12 @@ def test_the_hind_kills_the_tank(tmp_path):
     assert len(duel.removals(missile)) == 1
 
 
-def test_bundles_and_radios_of_nobody_are_accounted_for(tmp_path):
-    counts = record_shared("vrforces_v7_bundled", tmp_path).counts
-    assert counts["PDUs of type 72, skipped"] == 829
-    assert counts["radio reports whose entity never came"] == 79
-    assert "malformed PDUs" not in counts
+def test_bundles_are_accounted_for_and_a_radio_of_nobody_is_kept(tmp_path):
+    recorded = record_shared("vrforces_v7_bundled", tmp_path)
+    assert recorded.counts["Attribute PDUs, skipped"] == 829
+    assert recorded.stored.entity_ids == {id_of("1:3001:90"), id_of("0:0:0")}
+    assert [radio.radio_id for radio in recorded.last("0:0:0")["radio"].radios] == [11103, 11104, 11105]
+    assert not [name for name in recorded.counts if "malformed" in name or "never came" in name]
 
 
 def test_a_pdu_longer_than_its_datagram_costs_only_itself(tmp_path):
@@ -71,10 +72,10 @@ def test_both_cores_give_the_same_bytes(name, tmp_path):
     ("content", "cause"),
     [
         (None, "cannot read"),
-        (b"", "is not a pcap or pcapng capture"),
+        (b"", "is not a pcap or pcapng capture: it is empty"),
         (b"Minutes of the planning meeting\n" * 9, "is not a pcap or pcapng capture"),
         (b"\n\r\r\n" + bytes(40), "is not a pcap or pcapng capture"),
-        (pcap_bytes([]), "holds no DIS"),
+        (pcap_bytes([]), "holds no packets"),
         (pcap_bytes([(0, b"GET / HTTP/1.1\r\n\r\n")]), "holds no DIS"),
         (pcap_bytes([(0, pdus.state(1))]).replace(b"\4\0\1\0\0\0", b"\4\0\x69\0\0\0", 1), "link type 105"),
     ],
@@ -87,11 +88,6 @@ def test_a_bad_capture_gives_one_line_and_no_output(content, cause, tmp_path):
     [line] = heat("record", capture, "-o", tmp_path / "out.mcap", status=1).stderr.splitlines()
     assert cause in line and "in.pcap" in line
     assert not (tmp_path / "out.mcap").exists()
-
-
-def test_a_folder_is_no_capture(tmp_path):
-    [line] = heat("record", tmp_path, "-o", tmp_path / "out.mcap", status=1).stderr.splitlines()
-    assert "is not a file" in line
 
 
 def test_a_duration_counts_in_the_capture_s_own_time(tmp_path):

@@ -15,7 +15,9 @@ MOVING = {"velocity": (1, 0, 0)}
 
 
 class Day(VirtualClock):
-    """Does at each second of its script what that says. Datagrams are sent, and text is a call of the recorder."""
+    """Does at each second of its script what that says. Datagrams are sent, text is a call of the recorder,
+    and a function is given the recorder and the source.
+    """
 
     def __init__(self, script, caplog, step_seconds):
         super().__init__(START_NS)
@@ -35,21 +37,23 @@ class Day(VirtualClock):
             action = self._script.pop(second)
             if isinstance(action, str):
                 getattr(self.recorder, action)()
+            elif callable(action):
+                action(self.recorder, self.listener)
             else:
                 send(int(re.search(r"listening for DIS at .*:(\d+)", self._caplog.text)[1]), *action)
-                time.sleep(0.1)  # For the listener's thread.
+                time.sleep(0.05)  # For the listener's thread.
 
 
 @pytest.fixture
 def record_day(tmp_path, caplog):
     caplog.set_level("INFO", "heat_engine")
 
-    def record(script, step_seconds=0, **settings):
+    def record(script, step_seconds=0, *, losses=None, **settings):
         day, settings = Day(script, caplog, step_seconds), Settings(**settings)
-        listener = source("dis://127.0.0.1:0", settings)
+        day.listener = listener = source("dis://127.0.0.1:0", settings)
         day.recorder = Recorder(listener, [output(tmp_path / "day.mcap")], settings, clock=day)
         summary = day.recorder.run()
-        assert not summary.losses
+        assert summary.losses == (losses or {})
         return [Recorded(path) for session in summary.sessions for path in session.locations]
 
     return record
@@ -106,7 +110,7 @@ def test_an_early_pause_or_stop_does_not_choose_an_exercise_that_has_no_entity(r
 
 
 def test_a_session_counts_the_events_left_out_before_it_and_warns_only_of_its_own_faults(record_day):
-    script = {1: [pdus.state(1), b"not DIS"], 2: "stop", 3: [pdus.fire(1), pdus.fire(1)], 4: "start", 5: "finish"}
+    script = {1: [pdus.state(1), b"not DIS"], 2: "stop", 3: [pdus.fire(1), pdus.fire(2)], 4: "start", 5: "finish"}
     first, second = record_day(script)
     assert (first.warnings, second.warnings) == (["malformed PDUs were left out: 1"], [])
     assert (second.timeline(), second.counts["DIS events while nothing was being recorded"]) == ([], 2)
@@ -132,3 +136,99 @@ def test_longer_timeouts_bridge_an_outage_with_no_transition(record_day):
     [recorded] = record_day(script, DisEntityTimeoutSeconds=60, DisBeamTimeoutSeconds=60)
     assert ([verb for _, verb in recorded.timeline()], recorded.removals(1)) == (STARTS, [])
     assert outage_notes(recorded)[1] == "ended after 40.0 s"
+
+
+def duel(exercise, shooter):
+    return [pdus.state(shooter, version=7, exercise=exercise), pdus.fire(shooter, exercise=exercise)]
+
+
+def casts(recordings):
+    """Each file's entities and shooters."""
+    return [(it.stored.entity_ids, [shooter for _, shooter, _ in it.stored.pairs("FIRED")]) for it in recordings]
+
+
+TWO_MISSIONS = [({id_of(1)}, [id_of(1)]), ({id_of(2)}, [id_of(2)])]
+
+
+@pytest.mark.parametrize("second_at", [5, 40], ids=["at once", "later"])
+def test_the_next_mission_in_another_exercise_gets_a_file_of_its_own(record_day, second_at):
+    first, second = record_day({1: duel(1, 1), second_at: duel(4, 2), 45: "finish"})
+    assert casts([first, second]) == TWO_MISSIONS
+    assert [text for kind, text in second.stored.notes if kind == "dis exercise"] == ["4"]
+    assert (first.counts["PDUs of the exercise"], second.counts["PDUs of the exercise"]) == (2, 2)
+    assert ("PDUs of exercise 4, skipped" in first.counts) == (second_at == 5)
+
+
+def test_an_exercise_that_runs_alongside_takes_over_only_when_ours_has_left(record_day):
+    ours, theirs = pdus.state(1, version=7), pdus.state(2, exercise=4)
+    script = {1: [ours], 2: [theirs], 12: [ours, theirs], 22: [ours, theirs], 32: [theirs], 42: [theirs]}
+    script |= {43: [pdus.state(1, appearance=pdus.DEACTIVATED)], 45: "finish"}
+    first, second = record_day(script)
+    assert (first.removals(1), second.stored.entity_ids) == ([pytest.approx(43, abs=0.3)], {id_of(2)})
+
+
+@pytest.mark.parametrize(
+    "between", [{}, {at: [pdus.pdu(20, bytes(28))] for at in (15, 30)}], ids=["silence", "chatter"]
+)
+def test_the_next_mission_after_a_long_gap_gets_a_file_of_its_own(record_day, between):
+    first, second = record_day({1: duel(1, 1), **between, 40: duel(1, 2), 41: "finish"}, DisMissionGapSeconds=20)
+    assert casts([first, second]) == TWO_MISSIONS
+    stopped = first.stored.named("heat.note")[-1]
+    assert (int(stopped["time_ns"]) - START_NS) / 1e9 == pytest.approx(40 if between else 21, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    "later",
+    [{30: duel(1, 2)}, {4: duel(4, 2)}, {4: [pdus.state(1, appearance=pdus.DEACTIVATED)], 5: duel(1, 2)}],
+    ids=["after a silence", "in another exercise", "after all have left"],
+)
+def test_after_the_operator_s_stop_the_next_mission_starts_by_itself(record_day, later):
+    script = {1: duel(1, 1), 2: "stop", 3: [pdus.state(1, version=7), pdus.fire(9)], **later, 31: "finish"}
+    assert casts(record_day(script)) == TWO_MISSIONS
+
+
+def watch(seen):
+    return lambda recorder, _: seen.append(recorder.alarms)
+
+
+def test_an_alarm_stands_while_only_another_exercise_than_the_named_one_is_heard(record_day):
+    seen = []
+    script = {1: duel(1, 1), 20: duel(4, 2), 21: watch(seen), 22: duel(1, 3), 23: watch(seen), 24: "finish"}
+    [recorded] = record_day(script, DisExercise=1)
+    [[alarm], []] = seen
+    assert "exercise 4 is heard and not recorded" in alarm and alarm in recorded.warnings
+
+
+def test_an_alarm_stands_until_a_start_is_obeyed(record_day):
+    seen = []
+    script = {1: duel(1, 1), 3: watch(seen), 4: [pdus.start((1, 1, 0))], 5: watch(seen), 6: "finish"}
+    record_day(script, DisFollowStartStop=True)
+    [[alarm], []] = seen
+    assert "DisFollowStartStop" in alarm
+
+
+@pytest.mark.parametrize(
+    ("settings", "losses"),
+    [
+        ({"DisExercise": 2}, {"PDUs of exercise 1, skipped": 2}),
+        (
+            {"DisFollowStartStop": True},
+            {"entity reports while waiting for a Start/Resume": 1, "event PDUs while the exercise was not running": 1},
+        ),
+    ],
+)
+def test_hearing_traffic_and_keeping_none_is_a_loss(record_day, settings, losses):
+    record_day({1: duel(1, 1), 1.2: "finish"}, losses=losses, **settings)
+
+
+def test_the_source_says_who_is_heard_and_what_is_skipped(record_day):
+    seen = []
+    heard = [pdus.state((1, 3, 1)), pdus.pdu(43, bytes(76)), pdus.signal((1, 3, 1), 0), pdus.state(1, exercise=2)]
+    record_day({1: [*heard, heard[0]], 3: lambda _, listener: seen.append(listener.traffic()), 4: "finish"})
+    assert seen[0].senders == {
+        "127.0.0.1 (site 1, application 3, exercise 1)": 2,
+        "127.0.0.1 (exercise 1)": 1,
+        "127.0.0.1 (site 1, application 1, exercise 2)": 1,
+    }
+    skipped = {"Point Object State PDUs": 1, "Signal PDUs": 1, "PDUs of exercise 2": 1, "repeated datagrams": 1}
+    assert seen[0].skipped == skipped

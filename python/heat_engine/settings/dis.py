@@ -19,16 +19,19 @@ class DisSettings(SettingsGroup):
     """The name or address of the network interface to listen on. All of them by default."""
 
     dis_follow_start_stop: bool = False
-    """Wait for a Start/Resume PDU, and pause or stop at a Stop/Freeze, if they are addressed to everyone."""
+    """Wait for a Start/Resume PDU, and pause or stop at a Stop/Freeze that leaves no simulator running."""
 
     dis_silence_seconds: TimeoutSeconds = 12
     """On a network, warn and note an outage after this long with no PDU of the exercise."""
+
+    dis_mission_gap_seconds: TimeoutSeconds = 300
+    """On a network, the mission is over after this long with no report of an entity. The next gets a new file."""
 
     dis_entity_timeout_seconds: TimeoutSeconds = 12
     """How long an entity may be silent before it has left."""
 
     dis_stationary_timeout_seconds: TimeoutSeconds = 144
-    """The same for one that stands still and reports in DIS 7, if this is longer."""
+    """The same for one that stands still and reports in DIS 7, and for its radios, if this is longer."""
 
     dis_designator_timeout_seconds: TimeoutSeconds = 12
     """How long a laser may be silent before its next report is a new episode."""

@@ -1,23 +1,25 @@
-//! DIS traffic, and the capture or socket that it comes from.
+//! DIS traffic, and the tables that it gives.
+
+mod feeds;
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::net::{IpAddr, SocketAddr};
-use std::path::PathBuf;
 
-use heat_dis::capture::{CaptureError, Replay, Survey, Surveyor};
-use heat_dis::exercise::{EquipmentTimeouts, PublishIntervals, Rules, RunState, Timeouts, Unclaimed};
-use heat_dis::live::{ListenError, Listener};
+use heat_dis::census::{Fault, Sender};
+use heat_dis::exercise::{News, PublishIntervals, Rules, RunState, Timeouts, Unclaimed};
 use heat_dis::rows::{self, Column, Table};
 use numpy::ndarray::ArrayView1;
 use numpy::{PyArray1, PyArrayMethods};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(dis_formats, module)?)?;
-    module.add_class::<DisCapture>()?;
-    module.add_class::<DisListener>()?;
+    module.add_function(wrap_pyfunction!(feeds::is_capture, module)?)?;
+    module.add_class::<feeds::DisCapture>()?;
+    module.add_class::<feeds::DisFindings>()?;
+    module.add_class::<feeds::DisListener>()?;
+    module.add_class::<feeds::DisSurvey>()?;
+    module.add_class::<DisCounts>()?;
+    module.add_class::<DisNews>()?;
     module.add_class::<DisTraffic>()
 }
 
@@ -51,33 +53,106 @@ fn lend(py: Python<'_>, tables: Vec<Table>) -> PyResult<PyTables<'_>> {
     tables.into_iter().map(array).collect()
 }
 
+/// What has become of the traffic since it was last asked.
+#[pyclass(frozen, get_all, module = "heat_engine._native")]
+pub struct DisCounts {
+    by_name: BTreeMap<&'static str, u64>,
+    skipped_by_type: BTreeMap<u8, u64>,
+    other_exercises: BTreeMap<u8, u64>,
+    /// Each fault's PDU type, sender and cause, with its count.
+    unusable: Vec<(Option<(u8, String, String)>, u64)>,
+}
+
+/// What the user should be told.
+#[pyclass(frozen, get_all, module = "heat_engine._native")]
+pub struct DisNews {
+    /// Each order's time, sender, receiver and reason for stopping.
+    orders: Vec<(i64, String, String, Option<u8>)>,
+    /// An entity that came back from a timeout, how long it was silent, and whether it was at rest.
+    first_return: Option<(String, i64, bool)>,
+    shared_ids: Vec<String>,
+}
+
+/// The tables, the events, and each Comment's time, sender and text.
+type PyTick<'py> = (PyTables<'py>, PyTables<'py>, Vec<(i64, String, String)>);
+/// The address, exercise, and site and application of a sender, and its PDUs.
+type PySender = (String, u8, Option<(u16, u16)>, u64);
+
 #[pyclass(module = "heat_engine._native")]
 pub struct DisTraffic(heat_dis::Traffic);
 
 #[pymethods]
 impl DisTraffic {
-    /// `timeouts_ns` are those of entities, stationary entities, designators, radios, beams and IFF.
+    /// `timeouts_ns` are those of entities, stationary entities, radios, beams and IFF.
     #[new]
-    fn new(exercise: Option<u8>, timeouts_ns: [i64; 6], intervals_ns: (i64, [i64; 6]), follows_orders: bool) -> Self {
-        let [entity_ns, stationary_entity_ns, designator_ns, radio_ns, beam_ns, iff_ns] = timeouts_ns;
-        let equipment = EquipmentTimeouts { radio_ns, beam_ns, iff_ns };
-        let timeouts = Timeouts { entity_ns, stationary_entity_ns, designator_ns, equipment };
+    fn new(
+        exercise: Option<u8>,
+        timeouts_ns: [i64; 5],
+        intervals_ns: (i64, [i64; 6]),
+        follows_orders: bool,
+        may_switch: bool,
+    ) -> Self {
+        let [entity_ns, stationary_ns, radio_ns, beam_ns, iff_ns] = timeouts_ns;
+        let timeouts = Timeouts { entity_ns, stationary_ns, radio_ns, beam_ns, iff_ns };
         let publish_intervals = PublishIntervals { munition_ns: intervals_ns.0, by_domain_ns: intervals_ns.1 };
-        Self(heat_dis::Traffic::new(Rules { timeouts, publish_intervals, follows_orders }, exercise))
+        Self(heat_dis::Traffic::new(Rules { timeouts, publish_intervals, follows_orders }, exercise, may_switch))
     }
 
-    fn close_tick<'py>(&mut self, py: Python<'py>, time_ns: i64) -> PyResult<(PyTables<'py>, PyTables<'py>)> {
+    fn close_tick<'py>(&mut self, py: Python<'py>, time_ns: i64) -> PyResult<PyTick<'py>> {
         let tick = self.0.close_tick(time_ns);
-        Ok((lend(py, tick.tables)?, lend(py, tick.events)?))
+        let comments = tick.comments.into_iter().map(|(time_ns, it)| (time_ns, it.sender.to_string(), it.text));
+        Ok((lend(py, tick.tables)?, lend(py, tick.events)?, comments.collect()))
+    }
+
+    fn choose(&mut self, exercise: u8) {
+        self.0.choose(exercise);
     }
 
     fn settle_choice(&mut self) {
         self.0.settle_choice();
     }
 
-    fn take_orders(&mut self) -> Vec<(i64, String, String, Option<u8>)> {
-        let orders = self.0.take_orders().into_iter();
-        orders.map(|it| (it.time_ns, it.sender.to_string(), it.receiver.to_string(), it.stop_reason)).collect()
+    fn forget_entities(&mut self) {
+        self.0.exercise_mut().forget_entities();
+    }
+
+    fn take_news(&mut self) -> Option<DisNews> {
+        let news = Some(self.0.exercise_mut().take_news()).filter(|news| *news != News::default())?;
+        let orders = news.orders.iter();
+        Some(DisNews {
+            orders: orders
+                .map(|it| (it.time_ns, it.sender.to_string(), it.receiver.to_string(), it.stop_reason))
+                .collect(),
+            first_return: news.first_return.map(|it| (it.entity.to_string(), it.silent_ns, it.was_stationary)),
+            shared_ids: news.shared_ids.iter().map(ToString::to_string).collect(),
+        })
+    }
+
+    fn take_counts(&mut self) -> DisCounts {
+        let (counts, discarded) = (self.0.exercise_mut().take_counts(), self.0.take_discarded());
+        let described = |Fault { pdu_type, sender, cause }| (pdu_type, sender.to_string(), cause.to_string());
+        DisCounts {
+            by_name: BTreeMap::from([
+                ("pdus", counts.pdus),
+                ("deactivated_unknown", counts.deactivated_unknown),
+                ("updates_unknown", counts.updates_unknown),
+                ("events_outside_run", counts.events_outside_run),
+                ("reports_outside_run", counts.reports_outside_run),
+                ("refuelling_signals", counts.refuelling_signals),
+                ("other_parameters", counts.other_parameters),
+                ("refused", counts.refused),
+                ("repeats", discarded.repeats),
+                ("malformed", discarded.malformed),
+            ]),
+            skipped_by_type: counts.skipped,
+            other_exercises: discarded.other_exercises,
+            unusable: discarded.unusable.into_iter().map(|(fault, count)| (fault.map(described), count)).collect(),
+        }
+    }
+
+    fn take_unclaimed(&mut self) -> BTreeMap<&'static str, u64> {
+        let Unclaimed { radios, links, beams, iff } = self.0.exercise_mut().take_unclaimed();
+        BTreeMap::from([("radios", radios), ("links", links), ("beams", beams), ("iff", iff)])
     }
 
     #[getter]
@@ -101,160 +176,41 @@ impl DisTraffic {
     }
 
     #[getter]
+    fn has_entities(&self) -> bool {
+        self.0.exercise().has_entities()
+    }
+
+    #[getter]
+    fn blank_sections(&self) -> Vec<&'static str> {
+        self.0.exercise().blank_sections().collect()
+    }
+
+    #[getter]
     fn exercise(&self) -> Option<u8> {
         self.0.exercise_id()
     }
 
     #[getter]
-    fn pdus_by_exercise(&self) -> &BTreeMap<u8, u64> {
-        self.0.pdus_by_exercise()
+    fn heard_ns(&self) -> Option<i64> {
+        self.0.heard_ns()
     }
 
     #[getter]
-    fn skipped_by_type(&self) -> &BTreeMap<u8, u64> {
-        &self.0.exercise().counts().skipped
+    fn reported_ns(&self) -> Option<i64> {
+        self.0.reported_ns()
+    }
+
+    /// Its id, when one of its entities last reported, and whether it is new.
+    #[getter]
+    fn successor(&self) -> Option<(u8, i64, bool)> {
+        self.0.successor().map(|it| (it.exercise, it.reported_ns, it.is_new))
     }
 
     #[getter]
-    fn counts(&self) -> BTreeMap<&'static str, u64> {
-        let counts = self.0.exercise().counts();
-        BTreeMap::from([
-            ("pdus", counts.pdus),
-            ("arrivals", counts.arrivals),
-            ("refused", self.0.exercise().refused()),
-            ("malformed", self.0.malformed()),
-            ("deactivated_unknown", counts.deactivated_unknown),
-            ("updates_unknown", counts.updates_unknown),
-            ("events_outside_run", counts.events_outside_run),
-        ])
-    }
-
-    #[getter]
-    fn unclaimed(&self) -> BTreeMap<&'static str, u64> {
-        let Unclaimed { radios, links, beams, iff } = self.0.exercise().unclaimed();
-        BTreeMap::from([("radios", radios), ("links", links), ("beams", beams), ("iff", iff)])
-    }
-}
-
-fn capture_error(error: CaptureError) -> PyErr {
-    match error {
-        CaptureError::Io(error) => error.into(),
-        content => PyValueError::new_err(content.to_string()),
-    }
-}
-
-#[pyclass(module = "heat_engine._native")]
-pub struct DisCapture {
-    survey: Survey,
-    replay: Replay<File>,
-}
-
-#[pymethods]
-impl DisCapture {
-    #[new]
-    fn new(py: Python, path: PathBuf) -> PyResult<Self> {
-        let mut surveyor = Surveyor::new(File::open(&path)?).map_err(capture_error)?;
-        while py.detach(|| surveyor.step())?.is_some() {
-            py.check_signals()?;
-        }
-        let survey = surveyor.finish().map_err(capture_error)?;
-        Ok(Self { replay: Replay::new(File::open(&path)?, &survey).map_err(capture_error)?, survey })
-    }
-
-    fn play(&mut self, traffic: &mut DisTraffic, until_ns: i64) -> PyResult<bool> {
-        Ok(self.replay.play(until_ns, |datagram, time_ns| traffic.0.receive(datagram, time_ns))?)
-    }
-
-    #[getter]
-    fn next_time_ns(&self) -> Option<i64> {
-        self.replay.next_time_ns()
-    }
-
-    #[getter]
-    fn position(&self) -> u64 {
-        self.replay.position()
-    }
-
-    #[getter]
-    fn ports(&self) -> Vec<u16> {
-        self.survey.ports.iter().copied().collect()
-    }
-
-    #[getter]
-    fn entities_by_exercise(&self) -> BTreeMap<u8, usize> {
-        self.survey.exercises.iter().map(|(&id, size)| (id, size.entities)).collect()
-    }
-
-    #[getter]
-    fn largest_exercise(&self) -> Option<u8> {
-        self.survey.largest_exercise()
-    }
-
-    #[getter]
-    fn readable_bytes(&self) -> u64 {
-        self.survey.readable_bytes
-    }
-
-    #[getter]
-    fn unreadable_packets(&self) -> u64 {
-        self.survey.unreadable_packets
-    }
-
-    #[getter]
-    fn incomplete_datagrams(&self) -> u64 {
-        self.survey.incomplete_datagrams
-    }
-
-    #[getter]
-    fn late_pdus(&self) -> u64 {
-        self.survey.late_pdus
-    }
-
-    #[getter]
-    fn late_states(&self) -> u64 {
-        self.survey.late_states
-    }
-}
-
-#[pyclass(module = "heat_engine._native")]
-pub struct DisListener(Listener);
-
-#[pymethods]
-impl DisListener {
-    #[new]
-    fn new(address: IpAddr, port: u16, interface: Option<&str>) -> PyResult<Self> {
-        Listener::open(SocketAddr::new(address, port), interface).map(Self).map_err(|error| match error {
-            ListenError::Io(error) => error.into(),
-            cause => PyValueError::new_err(cause.to_string()),
-        })
-    }
-
-    fn play(&mut self, traffic: &mut DisTraffic, now_ns: i64) -> PyResult<()> {
-        Ok(self.0.play(now_ns, |datagram, time_ns| traffic.0.receive(datagram, time_ns))?)
-    }
-
-    #[getter]
-    fn port(&self) -> PyResult<u16> {
-        Ok(self.0.port()?)
-    }
-
-    #[getter]
-    fn competes_for_unicast(&self) -> bool {
-        self.0.competes_for_unicast()
-    }
-
-    #[getter]
-    fn receive_buffer_bytes(&self) -> PyResult<usize> {
-        Ok(self.0.receive_buffer_bytes()?)
-    }
-
-    #[getter]
-    fn kernel_drops(&self) -> Option<u64> {
-        self.0.kernel_drops()
-    }
-
-    #[getter]
-    fn queue_drops(&self) -> u64 {
-        self.0.queue_drops()
+    fn senders(&self) -> Vec<PySender> {
+        let sender = |&(Sender { address, exercise, application }, count): &(Sender, u64)| {
+            (address.to_string(), exercise, application, count)
+        };
+        self.0.senders().iter().map(sender).collect()
     }
 }

@@ -5,15 +5,16 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::collections::HashSet;
-use std::ops::ControlFlow;
+use std::io::Cursor;
+use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use etherparse::{IpFragOffset, IpNumber, Ipv4Header, PacketBuilder};
-use heat_dis::Traffic;
-use heat_dis::capture::{CaptureError, Replay, Surveyor};
-use heat_dis::exercise::{EquipmentTimeouts, PublishIntervals, Rules, Tick, Timeouts};
+use heat_dis::capture::{Capture, CaptureError, Input, Player};
+use heat_dis::exercise::{PublishIntervals, Rules, Tick, Timeouts};
 use heat_dis::pdu::{Bundle, looks_like_dis};
 use heat_dis::rows::formats;
+use heat_dis::{Datagram, Traffic};
 use pcap_file::DataLink;
 use pcap_file::pcap::{PcapPacket, PcapWriter};
 use pcap_file::pcapng::PcapNgWriter;
@@ -55,15 +56,19 @@ fn largest_allocation(work: impl FnOnce()) -> usize {
 }
 
 fn traffic(follows_orders: bool) -> Traffic {
-    let equipment = EquipmentTimeouts { radio_ns: 24 * SECOND_NS, beam_ns: 24 * SECOND_NS, iff_ns: 24 * SECOND_NS };
-    let [entity_ns, stationary_entity_ns, designator_ns] = [12, 144, 12].map(|seconds| seconds * SECOND_NS);
-    let timeouts = Timeouts { entity_ns, stationary_entity_ns, designator_ns, equipment };
-    Traffic::new(Rules { timeouts, publish_intervals: PublishIntervals::default(), follows_orders }, None)
+    let [entity_ns, stationary_ns, radio_ns, beam_ns, iff_ns] =
+        [12, 144, 24, 24, 24].map(|seconds| seconds * SECOND_NS);
+    let timeouts = Timeouts { entity_ns, stationary_ns, radio_ns, beam_ns, iff_ns };
+    Traffic::new(Rules { timeouts, publish_intervals: PublishIntervals::default(), follows_orders }, None, true)
+}
+
+fn receive(traffic: &mut Traffic, bytes: &[u8], time_ns: i64) {
+    _ = traffic.receive(Datagram { time_ns, sender: Ipv4Addr::LOCALHOST.into(), port: 3000, bytes });
 }
 
 /// A good header over a body that is mostly small numbers, so that counts fit and the same few ids recur.
 fn pdu() -> impl Strategy<Value = Vec<u8>> {
-    let pdu_type = select(&[1, 1, 1, 2, 3, 4, 13, 14, 23, 23, 24, 25, 26, 28, 67, 200][..]);
+    let pdu_type = select(&[1, 1, 1, 2, 3, 4, 13, 14, 22, 23, 23, 24, 25, 26, 28, 53, 54, 66, 67, 200][..]);
     let byte = prop_oneof![10 => Just(0), 6 => 0..3_u8, 1 => Just(255), 3 => any::<u8>()];
     (4..=7_u8, pdu_type, 0..4_u8, any::<bool>(), vec(byte, 20..240)).prop_map(
         |(version, pdu_type, entity, is_for_all, mut bytes)| {
@@ -87,8 +92,11 @@ fn damaged(bytes: impl Strategy<Value = Vec<u8>>) -> impl Strategy<Value = Vec<u
     })
 }
 
-/// The Ethernet frames of one datagram: plain, VLAN over IPv6, or two IPv4 fragments.
+/// The Ethernet frames of one datagram: VLAN over IPv6, plain, two IPv4 fragments, or one of those in a tunnel.
 fn frames(style: u8, payload: &[u8]) -> Vec<Vec<u8>> {
+    if style > 2 {
+        return frames(style % 3, payload).iter().map(|frame| mirrored(frame)).collect();
+    }
     let (ethernet, mut frame) = (PacketBuilder::ethernet2([2; 6], [4; 6]), Vec::new());
     let ip = match style {
         0 => ethernet.single_vlan(7.try_into().unwrap()).ipv6([1; 16], [2; 16], 9),
@@ -106,8 +114,14 @@ fn frames(style: u8, payload: &[u8]) -> Vec<Vec<u8>> {
     vec![fragment(0, &frame[34..50]), fragment(2, &frame[50..])]
 }
 
+fn mirrored(frame: &[u8]) -> Vec<u8> {
+    const GRE_AND_ERSPAN: [u8; 16] = [0x10, 0, 0x88, 0xbe, 0, 0, 0, 1, 0x10, 0, 0, 1, 0, 0, 0, 0];
+    let ip = Ipv4Header::new(16 + frame.len() as u16, 9, IpNumber::GRE, [10, 0, 0, 8], [10, 0, 0, 9]).unwrap();
+    [&[2; 12][..], &[8, 0], &ip.to_bytes(), &GRE_AND_ERSPAN, frame].concat()
+}
+
 fn capture() -> impl Strategy<Value = Vec<u8>> {
-    (any::<bool>(), vec((0..3_u8, pdu()), 1..5)).prop_map(|(is_pcapng, datagrams)| {
+    (any::<bool>(), vec((0..6_u8, pdu()), 1..5)).prop_map(|(is_pcapng, datagrams)| {
         let frames = datagrams.iter().flat_map(|(style, payload)| frames(*style, payload));
         let packets = frames.zip(1_600_000_000..).map(|(data, seconds)| (Duration::from_secs(seconds), data));
         if is_pcapng {
@@ -130,15 +144,14 @@ fn capture() -> impl Strategy<Value = Vec<u8>> {
 }
 
 fn replay(file: &[u8]) -> Result<(), CaptureError> {
-    let mut surveyor = Surveyor::new(file)?;
-    while surveyor.step()?.is_some() {}
-    let survey = surveyor.finish()?;
-    assert!(survey.readable_bytes <= file.len() as u64);
-    let (mut replay, mut traffic, mut previous_ns) = (Replay::new(file, &survey)?, traffic(false), 0);
-    while let Some(time_ns) = replay.next_time_ns() {
-        assert!(time_ns >= previous_ns);
+    let input = Input::Pipe { name: "the capture".into(), reader: Box::new(Cursor::new(file.to_vec())) };
+    let (mut player, mut traffic) = (Player::new(Capture::new(vec![input], [].into())?), traffic(false));
+    let mut previous_ns = 0;
+    player.wait_past(-1, Duration::MAX)?;
+    while let Some(time_ns) = player.next_time_ns() {
+        assert!(time_ns >= previous_ns && player.position() <= file.len() as u64);
         previous_ns = time_ns;
-        replay.play(time_ns, |datagram, time_ns| traffic.receive(datagram, time_ns))?;
+        player.play(&mut traffic, time_ns)?;
         traffic.close_tick(time_ns);
     }
     Ok(())
@@ -164,15 +177,15 @@ fn check(tick: &Tick, owners: &mut [Option<usize>]) {
 
 #[test]
 fn events_that_no_tick_takes_are_bounded() {
-    let mut fire = [0; 96];
-    fire[..10].copy_from_slice(&[6, 1, 2, 2, 0, 0, 0, 0, 0, 96]);
+    let mut collision = [0; 60];
+    collision[..10].copy_from_slice(&[6, 1, 4, 1, 0, 0, 0, 0, 0, 60]);
     let mut traffic = traffic(false);
-    (0..1_000_003).for_each(|_| _ = traffic.receive(&fire, 0));
+    (0..1_000_003).for_each(|second| receive(&mut traffic, &collision, second * SECOND_NS));
     traffic.settle_choice();
-    assert_eq!(traffic.exercise().refused(), 3);
+    assert_eq!(traffic.exercise_mut().take_counts().refused, 3);
     traffic.close_tick(0);
-    _ = traffic.receive(&fire, 0);
-    assert_eq!(traffic.exercise().refused(), 3);
+    receive(&mut traffic, &collision, 0);
+    assert_eq!(traffic.exercise_mut().take_counts().refused, 0);
 }
 
 fn seeded() -> ProptestConfig {
@@ -197,7 +210,7 @@ proptest! {
         for (step_ns, datagrams) in ticks {
             time_ns += step_ns;
             for datagram in datagrams {
-                let _: ControlFlow<()> = traffic.receive(&datagram, time_ns);
+                receive(&mut traffic, &datagram, time_ns);
             }
             check(&traffic.close_tick(time_ns), &mut owners);
             prop_assert!(traffic.exercise().next_timeout_ns().is_none_or(|timeout_ns| timeout_ns > time_ns));

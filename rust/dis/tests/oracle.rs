@@ -1,7 +1,7 @@
 //! The decoder against dis-rs, an independent implementation, on random PDUs of each type that we record.
 
 use dis_rs::model::{EntityId, EventId, Location, Orientation, PduBody, VectorF32};
-use heat_dis::pdu::{Body, Bundle, EntityType, Id};
+use heat_dis::pdu::{Body, Bundle, EntityType, Id, Parameter};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -113,6 +113,59 @@ proptest! {
         assert_eq!((ours.event, ours.kind), (event(theirs.event_id), theirs.collision_type.into()));
         assert_eq!([ours.velocity_mps, ours.position_on_entity_m], [theirs.velocity, theirs.location].map(vector));
         assert_eq!(ours.mass_kg, theirs.mass);
+    }
+
+    #[test]
+    fn collision_elastic(bytes in pdu(66, 100, &[])) {
+        let (Body::Collision(ours), PduBody::CollisionElastic(theirs)) = both(&bytes) else { panic!() };
+        assert_eq!([ours.issuer, ours.other], [theirs.issuing_entity_id, theirs.colliding_entity_id].map(id));
+        assert_eq!((ours.event, ours.kind, ours.mass_kg), (event(theirs.event_id), 1, theirs.mass));
+        assert_eq!([ours.velocity_mps, ours.position_on_entity_m], [theirs.velocity, theirs.location].map(vector));
+    }
+
+    #[test]
+    fn reliable_start_and_stop(start in pdu(53, 48, &[]), stop in pdu(54, 40, &[])) {
+        let (Body::StartResume(ours), PduBody::StartResumeR(theirs)) = both(&start) else { panic!() };
+        assert_eq!([ours.sender, ours.receiver], [theirs.originating_id, theirs.receiving_id].map(id));
+        let (Body::StopFreeze(ours), PduBody::StopFreezeR(theirs)) = both(&stop) else { panic!() };
+        assert_eq!((ours.receiver, ours.reason), (id(theirs.receiving_id), theirs.reason.into()));
+    }
+
+    #[test]
+    fn comments(plain in pdu(22, 56, &[]), reliable in pdu(62, 56, &[])) {
+        for mut bytes in [plain, reliable] {
+            bytes[24..].copy_from_slice(b"\0\0\0\0\0\0\0\x01\0\0\0\x01\0\0\0\x50Weapons up\0\0\0\0\0\0");
+            let (ours, sender, datums) = match both(&bytes) {
+                (Body::Comment(ours), PduBody::Comment(it)) => (ours, it.originating_id, it.variable_datum_records),
+                (Body::Comment(ours), PduBody::CommentR(it)) => (ours, it.originating_id, it.variable_datum_records),
+                _ => panic!(),
+            };
+            assert_eq!((ours.sender, ours.text.as_bytes()), (id(sender), &datums[0].datum_value[..]));
+        }
+    }
+
+    /// An articulated part's azimuth, an attached part and an association.
+    #[test]
+    fn variable_parameters(bytes in pdu(1, 192, &[(19, 3), (144, 0), (151, 11), (160, 1), (161, 1), (176, 4)])) {
+        use dis_rs::model::VariableParameter::{Articulated, Attached, EntityAssociation};
+        let ours: Vec<_> = Bundle::new(&bytes).next().unwrap().unwrap().parameters().collect();
+        let [Parameter::Articulation(part), Parameter::Attachment(store), Parameter::Association(tie)] = ours[..] else { panic!() };
+        let (_, PduBody::EntityState(theirs)) = both(&bytes) else { panic!() };
+        let [Articulated(one), Attached(two), EntityAssociation(three)] = &theirs.variable_parameters[..] else { panic!() };
+        assert_eq!((part.part, u32::from(part.metric)), (one.type_class.into(), one.type_metric.into()));
+        assert_eq!((part.parent_record, part.value), (one.attachment_id, one.parameter_value));
+        assert_eq!((store.station, store.store), (two.parameter_type.into(), entity_type(two.attached_part_type)));
+        assert_eq!((tie.other, tie.status), (id(three.entity_id), three.association_status.into()));
+        assert_eq!((tie.association_type, tie.station), (three.association_type.into(), three.own_station_location.into()));
+        assert_eq!(tie.connection_type, u8::from(three.physical_connection_type));
+        assert_eq!((tie.group_member_type, tie.group_number), (three.group_member_type.into(), three.group_number));
+    }
+
+    #[test]
+    fn iff(bytes in pdu(28, 60, &[(46, 0)])) {
+        let (Body::Iff(ours), PduBody::IFF(theirs)) = both(&bytes) else { panic!() };
+        assert_eq!(ours.system_type, u16::from(theirs.system_id.system_type));
+        assert_eq!(ours.system_mode, u8::from(theirs.system_id.system_mode));
     }
 
     #[test]

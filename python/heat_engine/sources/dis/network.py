@@ -11,13 +11,15 @@ from heat_engine.capture.outages import Outages
 from heat_engine.errors import SourceError, UsageError
 from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.settings import Settings
-from heat_engine.sources.dis.feed import MISSION_STATES, Feed
-from heat_engine.sources.dis.report import Report
+from heat_engine.sources.dis.account import Account
+from heat_engine.sources.dis.feed import Feed
+from heat_engine.sources.dis.missions import Missions
 from heat_engine.sources.dis.steady_time import SteadyTime
 
 _CUSTOMARY_PORT = 3000
 # About a twentieth of a second of 100,000 PDUs a second.
 _SMALL_BUFFER_BYTES = 4 << 20
+_UNRECORDED_ALARM = "dis unrecorded"
 
 
 class NetworkFeed(Feed):
@@ -25,9 +27,14 @@ class NetworkFeed(Feed):
         self.clock = SystemClock()
         self._steady = steady
         self._named_exercise = settings.dis_exercise
+        self.may_switch = settings.dis_exercise is None
+        self._missions = Missions(settings, steady)
+        self._mission = ""
         self._next_account_ns = 0
+        self._drop_counts = (0, 0)
         self._silence_ns = round(settings.dis_silence_seconds * NS_PER_SECOND)
-        self._heard_count = 0
+        self._expecting_since_ns: int | None = None
+        """When the exercise was last heard, or last had no reason to be."""
         self._heard_ns: int | None = None
         self._address = address
         self._host, self._port = _host_and_port(address)
@@ -38,6 +45,7 @@ class NetworkFeed(Feed):
             # Of a name's addresses take the IPv4 one, which is where a simulator would send.
             found = min(socket.getaddrinfo(self._host, None, type=socket.SOCK_DGRAM), key=lambda info: info[0])
             ip = ipaddress.ip_address(found[4][0])
+            is_port_held = _is_port_held(ip, self._port)
             self._listener = _native.DisListener(ip, self._port, self._interface)
         except (OSError, ValueError) as error:
             raise SourceError(
@@ -47,7 +55,7 @@ class NetworkFeed(Feed):
         buffer_bytes = self._listener.receive_buffer_bytes
         journal.describe("dis", f"listening at {place}, with a receive buffer of {buffer_bytes:,} bytes")
         journal.inform(f"listening for DIS at {place}")
-        if self._listener.competes_for_unicast:
+        if is_port_held and self._listener.takes_unicast:
             journal.warn(
                 f"another program listens on port {self._listener.port} too: broadcast and multicast reach both, "
                 "but unicast reaches only one, and may now be taken from it"
@@ -58,40 +66,65 @@ class NetworkFeed(Feed):
         self._journal, self._outages = journal, Outages(journal)
         return self._named_exercise
 
-    def poll(self, traffic: _native.DisTraffic, report: Report, time_ns: int) -> Status:
+    def poll(self, traffic: _native.DisTraffic, account: Account, time_ns: int) -> Status:
         try:
             self._listener.play(traffic, time_ns)
         except OSError as error:
             raise SourceError(f"cannot go on listening at {self._address}: {error}") from None
-        report.announce_exercises()
-        if time_ns >= self._next_account_ns:
+        status = self._missions.follow(traffic, account, time_ns)
+        is_same_mission, self._mission = status.mission == self._mission, status.mission
+        if is_same_mission and time_ns >= self._next_account_ns:
             self._next_account_ns = time_ns + NS_PER_SECOND
-            self.account(report)
-        state = MISSION_STATES[traffic.state]
-        self._watch(traffic, time_ns, is_expected=state is MissionState.RUNNING)
-        return Status(state)
+            account.update()
+            self._count_drops()
+        if trouble := self._missions.unrecorded(traffic, time_ns):
+            self._journal.raise_alarm(_UNRECORDED_ALARM, trouble)
+        else:
+            self._journal.clear_alarm(_UNRECORDED_ALARM)
+        self._watch_for_silence(traffic.heard_ns, time_ns, is_expected=status.state is MissionState.RUNNING)
+        return status
 
-    def _watch(self, traffic: _native.DisTraffic, time_ns: int, *, is_expected: bool) -> None:
+    def start_session(self) -> None:
+        self._missions.start_session()
+
+    def end_session(self, traffic: _native.DisTraffic) -> None:
+        self._missions.end_session()
+        self._count_drops()
+
+    def _watch_for_silence(self, heard_ns: int | None, time_ns: int, *, is_expected: bool) -> None:
         """Even an idle exercise sends heartbeats, so silence is a dead network or simulator."""
-        counts = traffic.pdus_by_exercise
-        count = sum(counts.values()) if traffic.exercise is None else counts.get(traffic.exercise, 0)
-        if self._heard_ns is None or count != self._heard_count or not is_expected:
-            self._heard_count, self._heard_ns = count, time_ns
+        if self._expecting_since_ns is None or not is_expected or heard_ns != self._heard_ns:
+            self._expecting_since_ns, self._heard_ns = time_ns, heard_ns
             self._outages.end(self._steady.on_clock(time_ns))
-        elif time_ns - self._heard_ns >= self._silence_ns:
-            if count:
-                self._outages.begin(self._steady.on_clock(self._heard_ns), "the DIS exercise has fallen silent")
-            else:
+        elif time_ns - self._expecting_since_ns >= self._silence_ns:
+            if heard_ns is None:
                 self._journal.warn(f"nothing of the exercise has been heard yet at {self._address}")
+            else:
+                since_ns = self._steady.on_clock(self._expecting_since_ns)
+                self._outages.begin(since_ns, "the DIS exercise has fallen silent")
 
-    def account(self, report: Report) -> None:
-        report.announce_exercises()
-        report.count()
-        report.lose("datagrams dropped by the system's receive buffer", self._listener.kernel_drops or 0)
-        report.lose("datagrams dropped by the DIS queue", self._listener.queue_drops)
+    def _count_drops(self) -> None:
+        before, self._drop_counts = self._drop_counts, (self._listener.kernel_drops or 0, self._listener.queue_drops)
+        self._journal.lose("datagrams dropped by the system's receive buffer", self._drop_counts[0] - before[0])
+        self._journal.lose("datagrams dropped by the DIS queue", self._drop_counts[1] - before[1])
 
     def close(self) -> None:
         del self._listener
+
+
+def _is_port_held(ip: ipaddress.IPv4Address | ipaddress.IPv6Address, port: int) -> bool:
+    """Whether another program has the port, as a trial bind that does not share it shows."""
+    host = "" if ip.is_multicast else str(ip)
+    with socket.socket(socket.AF_INET if ip.version == 4 else socket.AF_INET6, socket.SOCK_DGRAM) as trial:
+        if sys.platform == "win32":
+            # Windows lets one address be bound beside the wildcard. Only this finds a holder of either kind.
+            trial.setsockopt(socket.SOL_SOCKET, socket.SO_EXCLUSIVEADDRUSE, 1)
+            host = ""
+        try:
+            trial.bind((host, port))
+        except OSError:
+            return True
+    return False
 
 
 def _host_and_port(address: str) -> tuple[str, int]:

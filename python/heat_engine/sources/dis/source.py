@@ -1,114 +1,178 @@
 """The DIS source."""
 
+from collections.abc import Sequence
 from os import PathLike, fspath
 from pathlib import Path
 
 import numpy as np
 
 from heat_engine import _native, schema
-from heat_engine.capture import Clock, Journal, Source, Status
-from heat_engine.engine import Events, EventTable, Layout, Rows, Snapshot, Table, TickTime
+from heat_engine.capture import Clock, Journal, Source, Status, Traffic
+from heat_engine.engine import Event, Events, EventTable, Layout, Rows, Snapshot, Table, TickTime
+from heat_engine.errors import UsageError
 from heat_engine.nanoseconds import NS_PER_SECOND
+from heat_engine.rules.arrays import keep
+from heat_engine.rules.onsets import Onsets
 from heat_engine.rules.publishing import PublishIntervals, gated_components
-from heat_engine.settings import Settings
-from heat_engine.sources.dis.capture_file import FileFeed
+from heat_engine.settings import PlatformStateMode, Settings
+from heat_engine.sources.dis import tables
+from heat_engine.sources.dis.account import Account
+from heat_engine.sources.dis.captures import FileFeed, PipeFeed, is_pipe
+from heat_engine.sources.dis.feed import Feed
 from heat_engine.sources.dis.network import NetworkFeed
-from heat_engine.sources.dis.report import Report
 from heat_engine.sources.dis.steady_time import SteadyTime
-from heat_engine.sources.dis.tables import COMPONENT_TABLES, DTYPES, EMISSION_TABLES, EVENT_TABLES, KEY, NAME
 from heat_engine.sources.dis.transitions import Transitions
+
+_LABEL_LIMIT = 200
 
 
 class DisSource(Source):
-    """One DIS exercise, from a pcap or pcapng file or live from `dis://ADDRESS:PORT`. It only listens."""
+    """One DIS exercise at a time. It only listens.
+
+    `address` is `dis://ADDRESS:PORT`, a pcap or pcapng file, a folder of them, `-` for standard input, or a list of
+    files and folders that make one capture.
+    """
 
     name = "dis"
 
-    def __init__(self, address: str | PathLike[str], settings: Settings | None = None) -> None:
-        address = fspath(address)
+    def __init__(
+        self, address: str | PathLike[str] | Sequence[str | PathLike[str]], settings: Settings | None = None
+    ) -> None:
         self._settings = settings = settings or Settings()
-        is_network = address.lower().startswith("dis://")
         self._steady = SteadyTime()
-        self._feed = NetworkFeed(address, settings, self._steady) if is_network else FileFeed(Path(address), settings)
+        addresses = [address] if isinstance(address, str | PathLike) else address
+        self._feed = _feed([fspath(each) for each in addresses], settings, self._steady)
         self._transitions = Transitions(settings)
-        self._tables = COMPONENT_TABLES | (EMISSION_TABLES if settings.capture_emissions else {})
-        declared: list[Table | EventTable] = [*self._tables, *EVENT_TABLES.values(), *self._transitions.event_tables]
-        self.layout = Layout(declared, gated=gated_components(settings), key=KEY, name=NAME)
+        self._onsets = Onsets(settings.dis_designator_timeout_seconds)
+        self._tables = tables.COMPONENT_TABLES | (tables.EMISSION_TABLES if settings.capture_emissions else {})
+        declared: list[Table | EventTable] = [*self._tables, *tables.EVENT_TABLES.values()]
+        gated = gated_components(settings)
+        if settings.platform_state_mode is PlatformStateMode.ON_CHANGE:
+            gated += tables.PLATFORM_STATE
+        self.layout = Layout(
+            [*declared, *self._transitions.event_tables], gated=gated, key=tables.KEY, name=tables.NAME
+        )
         self._equipment: dict[str, Rows] = {}
         """The tables that Rust hands over only when they change."""
+        self._account: Account | None = None
         self._is_in_session = False
-        self._is_choice_provisional = False
-        """An exercise with no entity was chosen, only so that a pause or a stop could publish its events."""
+        self._has_session_ended = False
+        self._has_shown_entity = False
         self._polled_ns: int | None = None
+        self._mission = ""
+        self._is_next_mission = False
+        """The last poll took in the start of another mission, which the open session must not count as its own."""
 
     def clock(self) -> Clock:
         return self._feed.clock
 
     def open(self, journal: Journal) -> None:
-        self._traffic = _traffic(self._feed.open(journal), self._settings)
-        self._report = Report(self._traffic, journal, self._steady)
+        self._traffic = _traffic(self._feed.open(journal), self._settings, may_switch=self._feed.may_switch)
+        self._account = Account(self._traffic, journal, self._steady, has_survey=self._feed.has_survey)
         if self._settings.dis_follow_start_stop:
-            journal.inform("waiting for a Start/Resume PDU that is addressed to everyone")
+            journal.inform("waiting for a Start/Resume PDU")
 
     def poll(self, time_ns: int) -> Status:
+        assert self._account
+        if self._has_session_ended:
+            self._has_session_ended = False
+            self._account.start_afresh()
         if not self._is_in_session and self._polled_ns is not None:
             # Nobody took the last tick. Ending it lets entities time out, and keeps its events out of a later session.
-            _, happened = self._close_tick(self._polled_ns)
-            self._report.count_untaken(sum(map(len, happened.values())))
-        if self._is_choice_provisional:
-            self._is_choice_provisional = False
-            self._traffic = _traffic(None, self._settings)
-            self._report.follow(self._traffic)
+            _, events = self._close_tick(self._polled_ns)
+            self._account.count_untaken(sum(1 if isinstance(each, Event) else len(each[1]) for each in events))
         self._polled_ns = self._steady.of(time_ns)
-        status = self._feed.poll(self._traffic, self._report, self._polled_ns)
-        self._report.note_orders()
+        status = self._feed.poll(self._traffic, self._account, self._polled_ns)
+        self._is_next_mission, self._mission = status.mission != self._mission, status.mission
+        if not (self._is_next_mission and self._is_in_session):
+            self._account.tell_news()
         return status
 
     def start_session(self) -> None:
-        self._is_in_session = True
+        self._is_in_session, self._has_shown_entity, self._is_next_mission = True, False, False
         self._transitions.reset()
+        self._onsets.reset()
+        self._feed.start_session()
         if self._feed.clock.is_real_time:
             self._steady.expect_step()
 
     def sample(self, time: TickTime) -> Snapshot:
-        traffic, steady = self._traffic, self._steady
         # Only the last tick before a pause or a stop is off the schedule.
-        if time.scheduled_ns is None and traffic.exercise is None:
-            traffic.settle_choice()
-            # One that has been ordered to start has shown itself, and its order must not be forgotten.
-            has_started = self._settings.dis_follow_start_stop and traffic.state != "waiting"
-            self._is_choice_provisional = traffic.exercise is not None and not has_started
-        changed, happened = self._close_tick(steady.of(time.time_ns))
-        tables = self._equipment | changed | {"states": steady.states_on_clock(changed["states"])}
-        events: list[Events] = [(EVENT_TABLES[name], steady.events_on_clock(rows)) for name, rows in happened.items()]
+        if time.scheduled_ns is None:
+            self._traffic.settle_choice()
+        changed, events = self._close_tick(self._steady.of(time.time_ns))
+        current = self._equipment | changed | {"movements": self._steady.movements_on_clock(changed["movements"])}
+        edges = self._steady.events_on_clock(changed["edges"]) if "edges" in changed else None
+        self._has_shown_entity |= len(current["entities"]) > 0
+        blank = self._traffic.blank_sections
+        filled = {table: current[name] for table, (name, section) in self._tables.items() if section not in blank}
         return Snapshot(
-            tables["entities"],
-            {table: rows for table, name in self._tables.items() if len(rows := tables[name])},
-            events=events + self._transitions.diff(tables, time, have_beams_changed="emitters" in changed),
+            current["entities"],
+            {table: rows for table, rows in filled.items() if len(rows)},
+            events=events + self._transitions.diff(current, time, edges),
         )
 
-    def _close_tick(self, time_ns: int) -> tuple[dict[str, Rows], dict[str, Rows]]:
-        parts = self._traffic.close_tick(time_ns)
-        changed, happened = ({name: rows.view(DTYPES[name]) for name, rows in part} for part in parts)
-        # The entities' own arrays come every tick. Rust would have to copy them if they were still held at the next.
-        self._equipment.update((name, rows) for name, rows in changed.items() if name not in ("entities", "states"))
-        return changed, happened
-
     def end_session(self) -> None:
-        self._is_in_session = False
-        self._feed.account(self._report)
+        assert self._account
+        self._is_in_session, self._has_session_ended = False, True
         self._feed.end_session(self._traffic)
-        self._report.conclude()
+        if self._is_next_mission:
+            self._account.withdraw_exercise()
+            return
+        self._account.tell_news()
+        self._account.update()
+        self._account.count_unclaimed()
+        self._account.conclude(has_shown_entity=self._has_shown_entity)
+
+    def traffic(self) -> Traffic:
+        return self._account.summary if self._account else Traffic()
 
     def close(self) -> None:
+        if self._account:
+            self._account.update()
         self._feed.close()
 
+    def _close_tick(self, time_ns: int) -> tuple[dict[str, Rows], list[Events]]:
+        """The tables that have changed, and the events."""
+        *parts, comments = self._traffic.close_tick(time_ns)
+        changed, happened = ({name: rows.view(tables.DTYPES[name]) for name, rows in part} for part in parts)
+        # The entities' own arrays come every tick. Rust would have to copy them if they were still held at the next.
+        self._equipment.update((name, rows) for name, rows in changed.items() if name not in tables.ENTITY_TABLES)
+        events: list[Events] = [
+            (tables.EVENT_TABLES[name], self._steady.events_on_clock(rows))
+            for name, reports in happened.items()
+            if len(rows := self._without_repeats(name, reports))
+        ]
+        events += [_bookmark(self._steady.on_clock(steady_ns), *comment) for steady_ns, *comment in comments]
+        return changed, events
 
-def _traffic(exercise: int | None, settings: Settings) -> _native.DisTraffic:
+    def _without_repeats(self, table: str, rows: Rows) -> Rows:
+        if table == "collisions":
+            are_onsets = self._onsets.of_collisions(rows["key"], rows["other_entity_id"], rows["unpaused_ns"])
+        elif table == "lased":
+            names = ("key", "target_entity_id", "unpaused_ns", "laser_code", "power")
+            are_onsets = self._onsets.of_lasing(*(rows[name] for name in names))
+        else:
+            return rows
+        return keep(rows, np.array(are_onsets))
+
+
+def _feed(addresses: list[str], settings: Settings, steady: SteadyTime) -> Feed:
+    if len(addresses) == 1 and addresses[0].lower().startswith("dis://"):
+        return NetworkFeed(addresses[0], settings, steady)
+    if len(addresses) == 1 and is_pipe(addresses[0]):
+        return PipeFeed(addresses[0], settings)
+    if not addresses:
+        raise UsageError("there is no capture to record")
+    if odd := next((address for address in addresses if "://" in address or is_pipe(address)), None):
+        raise UsageError(f"cannot record {odd} together with other sources: only capture files and folders can be")
+    return FileFeed([Path(address) for address in addresses], settings)
+
+
+def _traffic(exercise: int | None, settings: Settings, *, may_switch: bool) -> _native.DisTraffic:
     timeouts_seconds = (
         settings.dis_entity_timeout_seconds,
         settings.dis_stationary_timeout_seconds,
-        settings.dis_designator_timeout_seconds,
         settings.dis_radio_timeout_seconds,
         settings.dis_beam_timeout_seconds,
         settings.dis_iff_timeout_seconds,
@@ -119,4 +183,18 @@ def _traffic(exercise: int | None, settings: Settings) -> _native.DisTraffic:
         for kind in (schema.UNIT_KIND_PLATFORM, schema.UNIT_KIND_MUNITION)
     )
     timeouts_ns = [round(seconds * NS_PER_SECOND) for seconds in timeouts_seconds]
-    return _native.DisTraffic(exercise, timeouts_ns, (munition_ns[0], by_domain_ns), settings.dis_follow_start_stop)
+    intervals_ns = munition_ns[0], by_domain_ns
+    return _native.DisTraffic(exercise, timeouts_ns, intervals_ns, settings.dis_follow_start_stop, may_switch)
+
+
+def _bookmark(time_ns: int, sender: str, text: str) -> Event:
+    """A Comment as a bookmark. Its label is the start of its first line."""
+    label = text.splitlines()[0][:_LABEL_LIMIT]
+    payload = schema.BookmarkEvent(
+        label=label,
+        description=None if label == text else text,
+        mode=schema.BOOKMARK_MODE_INSTANT,
+        author=sender,
+        category="DIS Comment",
+    )
+    return Event(schema.TRACKING_EVENT_TYPE_BOOKMARKED, payload=payload, time_ns=time_ns)

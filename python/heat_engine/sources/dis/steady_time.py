@@ -29,7 +29,7 @@ class SteadyTime:
     def on_clock(self, steady_ns: int) -> int:
         return steady_ns + self._offset_ms * NS_PER_MS
 
-    def states_on_clock(self, rows: Rows) -> Rows:
+    def movements_on_clock(self, rows: Rows) -> Rows:
         return _shifted(rows, _REPORT_TIME, self._offset_ms)
 
     def events_on_clock(self, rows: Rows) -> Rows:

@@ -1,13 +1,18 @@
 """The tables that the Rust side hands over, and what each one fills. Rust names columns after the schema's fields."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from google.protobuf.message import Message
 
 from heat_engine import _native, schema
 from heat_engine.engine import Column, EventTable, Table
+
+_SHARED_TABLES = ("movements", "conditions")
+"""Each holds several components, with a row for every entity."""
+
+ENTITY_TABLES = ("entities", *_SHARED_TABLES)
 
 
 class _Format:
@@ -18,7 +23,7 @@ class _Format:
         fields = {}
         for path, kind, offset, unit, unknown, holds_key in columns:
             section, _, field = path.partition(".") if "." in path else ("", "", path)
-            name = path if table == "states" else field
+            name = path if table in _SHARED_TABLES else field
             fields[name] = (kind, offset)
             column = Column(name, kind, field, unit=unit, unknown=unknown, holds_key=holds_key)
             self.sections.setdefault(section, []).append(column)
@@ -37,42 +42,75 @@ def columns(table: str, section: str) -> list[Column]:
     return _FORMATS[table].sections[section]
 
 
-def _component(component: type[Message], table: str, section: str) -> tuple[Table, str]:
-    return Table(component, columns(table, section)), table
+def key_column(name: str, field: str) -> Column:
+    """Writes a key as text, so that a reader can name a party that never reported."""
+    return Column(name, KEY, field)
 
 
-def _list(component: type[Message], table: str, field: str) -> tuple[Table, str]:
-    return Table(component, [replace(one, field=f"{field}.{one.field}") for one in columns(table, field)]), table
+class Origin(NamedTuple):
+    """Where a component's rows come from."""
+
+    table: str
+    section: str
 
 
-EMISSION_TABLES: dict[Table, str] = dict(
+def _component(component: type[Message], table: str, section: str) -> tuple[Table, Origin]:
+    return Table(component, columns(table, section)), Origin(table, section)
+
+
+def _list(component: type[Message], table: str, field: str) -> tuple[Table, Origin]:
+    listed = [replace(one, field=f"{field}.{one.field}") for one in columns(table, field)]
+    return Table(component, listed), Origin(table, field)
+
+
+def _events(payload: type[Message], table: str, other_party: str) -> tuple[str, EventTable]:
+    keys = [key_column("key", "entity_key"), key_column(f"{other_party}_entity_id", f"{other_party}_entity_key")]
+    return table, EventTable(payload, [*columns(table, "payload"), *keys], key=KEY)
+
+
+EMISSION_TABLES = dict(
     [
         _list(schema.EmissionComponent, "emitters", "emitters"),
         _list(schema.EmissionComponent, "emitter_targets", "targets"),
     ]
 )
-COMPONENT_TABLES: dict[Table, str] = dict(
+COMPONENT_TABLES = dict(
     [
-        _component(schema.WorldPositionComponent, "states", "position"),
-        _component(schema.DynamicsComponent, "states", "dynamics"),
-        _component(schema.HealthComponent, "states", "health"),
-        _component(schema.UnitTypeComponent, "states", "unit_type"),
-        _component(schema.CombatStateComponent, "states", "combat"),
-        _component(schema.AircraftLightingComponent, "states", "aircraft_lights"),
-        _component(schema.GroundVehicleLightingComponent, "states", "vehicle_lights"),
+        _component(schema.WorldPositionComponent, "movements", "position"),
+        _component(schema.DynamicsComponent, "movements", "dynamics"),
+        _component(schema.HealthComponent, "conditions", "health"),
+        _component(schema.UnitTypeComponent, "conditions", "unit_type"),
+        _component(schema.CombatStateComponent, "conditions", "combat"),
+        _component(schema.DisAppearanceComponent, "conditions", "appearance"),
+        _component(schema.AircraftLightingComponent, "conditions", "aircraft_lights"),
+        _component(schema.GroundVehicleLightingComponent, "conditions", "vehicle_lights"),
+        _component(schema.AircraftLandingGearComponent, "conditions", "gear"),
+        _component(schema.SignatureComponent, "conditions", "signature"),
+        _list(schema.ArticulationComponent, "parts", "parts"),
+        _list(schema.WeaponLoadoutComponent, "stations", "stations"),
+        _component(schema.LinkedEntityComponent, "parents", "link"),
+        _list(schema.LinkedEntityComponent, "associations", "associations"),
         _component(schema.IffComponent, "iff", "iff"),
         _component(schema.RadioComponent, "selected_radios", "radio"),
         _list(schema.RadioComponent, "radios", "radios"),
         _list(schema.DataLinkComponent, "networks", "networks"),
     ]
 )
+EVENT_TABLES = dict(
+    [
+        _events(schema.FiredEvent, "fired", "target"),
+        _events(schema.CountermeasureEvent, "countermeasures", "threat"),
+        _events(schema.DetonationEvent, "detonations", "target"),
+        _events(schema.HitEvent, "hits", "firing"),
+        _events(schema.CollisionEvent, "collisions", "other"),
+        _events(schema.LasedEvent, "lased", "target"),
+    ]
+)
 
-_PAYLOADS: dict[str, type[Message]] = {
-    "fired": schema.FiredEvent,
-    "countermeasures": schema.CountermeasureEvent,
-    "detonations": schema.DetonationEvent,
-    "hits": schema.HitEvent,
-    "collisions": schema.CollisionEvent,
-    "lased": schema.LasedEvent,
-}
-EVENT_TABLES = {table: EventTable(payload, columns(table, "payload"), key=KEY) for table, payload in _PAYLOADS.items()}
+PLATFORM_STATE = (
+    schema.DisAppearanceComponent,
+    schema.AircraftLandingGearComponent,
+    schema.ArticulationComponent,
+    schema.WeaponLoadoutComponent,
+)
+"""What DIS gates as platform state, beside the components that it shares with MACE."""

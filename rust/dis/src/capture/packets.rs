@@ -1,132 +1,129 @@
-//! The packets of a pcap or pcapng stream.
+//! The packets of one input, read through a buffer of fixed size.
 
-use std::io::{self, ErrorKind, Read};
-use std::time::Duration;
+use std::io::ErrorKind;
+use std::ops::Range;
 
-use pcap_file::DataLink;
-use pcap_file::pcap::{PcapReadError, PcapReader, PcapTsResolution};
-use pcap_file::pcapng::blocks::{ENHANCED_PACKET_BLOCK, PACKET_BLOCK, SECTION_HEADER_BLOCK, SIMPLE_PACKET_BLOCK};
-use pcap_file::pcapng::{Block, PcapNgReadError, PcapNgReader};
+use super::framing::{Framing, Record, Stop};
+use super::input::{Stream, kind_of_file};
+use super::{CaptureError, Ending, Input};
 
-use super::CaptureError;
-
-/// All that is held of a file at once, whatever lengths it claims. Wireshark's largest packet is a quarter of this.
+/// All that is held of an input at once, whatever lengths it claims. Wireshark's largest packet is a quarter of this.
 const BUFFER_BYTES: usize = 1 << 20;
 /// Little enough to be still in the processor's cache when it is parsed.
 const READ_BYTES: usize = 64 << 10;
-const PCAP_HEADER_BYTES: u64 = 24;
-const PCAP_RECORD_HEADER_BYTES: u64 = 16;
-/// The last time that classic pcap can hold, in 2106. Later ones are damage, and would overflow our arithmetic.
-const LATEST_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// One captured packet.
 pub struct Packet<'a> {
     pub time_ns: i64,
-    pub link: DataLink,
+    /// The link type, in libpcap's numbers.
+    pub link: u16,
     pub data: &'a [u8],
+    /// It was longer than the capture's snapshot length.
+    pub is_cut: bool,
 }
 
-struct SmallReads<R>(R);
-
-impl<R: Read> Read for SmallReads<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = buffer.len().min(READ_BYTES);
-        self.0.read(&mut buffer[..length])
-    }
-}
-
-enum Format<R: Read> {
-    Pcap(PcapReader<R>),
-    PcapNg(Box<PcapNgReader<R>>),
-}
-
-/// Reads packets until the stream ends or stops making sense.
-pub struct Packets<R: Read> {
-    format: Format<io::Chain<io::Cursor<[u8; 4]>, SmallReads<R>>>,
-    time: Duration,
-    /// The bytes understood so far.
-    pub position: u64,
+/// Reads packets until the input ends or stops making sense. Only `fill` waits for the input.
+pub struct Packets {
+    pub name: String,
+    pub stream: Stream,
+    framing: Framing,
+    buffer: Vec<u8>,
+    unparsed: Range<usize>,
+    /// How many bytes have been understood.
+    offset: u64,
+    /// The packet at hand, and where its record starts in the buffer.
+    current: Option<(Record, usize)>,
     /// Whole pcapng blocks whose packet could not be read.
     pub unreadable: u64,
+    /// How it ended, once it has.
+    pub ending: Option<Ending>,
 }
 
-impl<R: Read> Packets<R> {
-    pub fn new(mut stream: R) -> Result<Self, CaptureError> {
-        let not_a_capture = |failure: Option<io::Error>| failure.map_or(CaptureError::NotACapture, CaptureError::Io);
-        let mut magic = [0; 4];
-        stream.read_exact(&mut magic).map_err(|error| not_a_capture(failure(error)))?;
-        let stream = io::Cursor::new(magic).chain(SmallReads(stream));
-        let (position, format) = if u32::from_be_bytes(magic) == SECTION_HEADER_BLOCK {
-            let reader = PcapNgReader::with_capacity(stream, BUFFER_BYTES);
-            let reader = reader.map_err(|error| not_a_capture(pcapng_failure(error)))?;
-            (reader.bytes_parsed(), Format::PcapNg(Box::new(reader)))
-        } else {
-            let reader = PcapReader::with_capacity(stream, BUFFER_BYTES);
-            (PCAP_HEADER_BYTES, Format::Pcap(reader.map_err(|error| not_a_capture(pcap_failure(error)))?))
+impl Packets {
+    /// Reads as far as the first packet.
+    pub fn open(input: Input) -> Result<Self, CaptureError> {
+        let name = input.name();
+        let stream = input.open().map_err(|source| CaptureError::Io { name: name.clone(), source })?;
+        let mut packets = Self {
+            name,
+            stream,
+            framing: Framing::default(),
+            buffer: vec![0; BUFFER_BYTES],
+            unparsed: 0..0,
+            offset: 0,
+            current: None,
+            unreadable: 0,
+            ending: None,
         };
-        Ok(Self { format, time: Duration::ZERO, position, unreadable: 0 })
+        packets.fill()?;
+        if packets.offset == 0 {
+            let is_damaged = packets.unparsed.is_empty() && packets.ending != Some(Ending::Whole);
+            let kind = kind_of_file(&packets.buffer[packets.unparsed]);
+            let instead = if is_damaged { Some("compressed, and damaged at its start") } else { kind };
+            return Err(CaptureError::NotACapture { name: packets.name, instead });
+        }
+        Ok(packets)
     }
 
-    /// Reads one record, and passes it on if it is a packet. False when no more can be read, which is at the end of
-    /// the stream unless `position` says otherwise.
-    pub fn read(&mut self, visit: impl FnOnce(Packet)) -> io::Result<bool> {
-        let packet = |time: Duration, link, data: &[u8]| {
-            visit(Packet { time_ns: time.min(LATEST_TIME).as_nanos() as i64, link, data });
-        };
-        match &mut self.format {
-            Format::Pcap(reader) => {
-                let header = reader.header();
-                // Raw records, because the checked ones refuse lengths that Wireshark accepts.
-                let record = match reader.next_raw_packet() {
-                    Some(Ok(record)) => record,
-                    Some(Err(error)) => return pcap_failure(error).map_or(Ok(false), Err),
-                    None => return Ok(false),
-                };
-                let fraction = match header.ts_resolution {
-                    PcapTsResolution::MicroSecond => Duration::from_micros(record.ts_frac.into()),
-                    PcapTsResolution::NanoSecond => Duration::from_nanos(record.ts_frac.into()),
-                };
-                self.position += PCAP_RECORD_HEADER_BYTES + u64::from(record.incl_len);
-                packet(Duration::from_secs(record.ts_sec.into()) + fraction, header.datalink, &record.data);
-            }
-            Format::PcapNg(reader) => {
-                let (block, state) = match reader.next_raw_block() {
-                    Some(Ok(next)) => next,
-                    Some(Err(error)) => return pcapng_failure(error).map_or(Ok(false), Err),
-                    None => return Ok(false),
-                };
-                self.position += u64::from(block.initial_len);
-                if !matches!(block.type_, ENHANCED_PACKET_BLOCK | PACKET_BLOCK | SIMPLE_PACKET_BLOCK) {
-                    return Ok(true);
+    /// The packet at hand. If there is none, the input has ended or it is time to `fill`.
+    #[inline]
+    pub fn current(&self) -> Option<Packet<'_>> {
+        let (record, start) = self.current.as_ref()?;
+        let data = &self.buffer[start + record.data.start..start + record.data.end];
+        Some(Packet { time_ns: record.time_ns, link: record.link, data, is_cut: record.is_cut })
+    }
+
+    /// Moves to the next packet, if the buffer holds one.
+    #[inline]
+    pub fn advance(&mut self) {
+        self.current = None;
+        while self.current.is_none() {
+            let (start, mut record) = (self.unparsed.start, None);
+            match self.framing.read(&self.buffer[self.unparsed.clone()], &mut record, &mut self.unreadable) {
+                Ok(length) => {
+                    self.unparsed.start += length;
+                    self.offset += length as u64;
+                    self.current = record.map(|record| (record, start));
                 }
-                let (interface, time, data) = match block.try_into_block(state) {
-                    Ok(Block::EnhancedPacket(block)) => (block.interface_id as usize, block.timestamp, block.data),
-                    Ok(Block::Packet(block)) => (block.interface_id.into(), block.timestamp, block.data),
-                    Ok(Block::SimplePacket(block)) => (0, self.time, block.data),
-                    _ => {
-                        self.unreadable += 1;
-                        return Ok(true);
-                    }
-                };
-                self.time = time;
-                if let Some(interface) = state.interfaces().get(interface) {
-                    packet(time, interface.linktype, &data);
-                }
+                Err(Stop::Incomplete) if self.unparsed.len() < BUFFER_BYTES => return,
+                Err(_) => return self.ending = Some(self.damage()),
             }
         }
-        Ok(true)
     }
-}
 
-/// The error, if the fault is the disk's and not the content's.
-fn failure(error: io::Error) -> Option<io::Error> {
-    (error.kind() != ErrorKind::UnexpectedEof).then_some(error)
-}
+    /// Reads on until there is a packet at hand, or the input has ended.
+    pub fn fill(&mut self) -> Result<(), CaptureError> {
+        while self.current.is_none() && self.ending.is_none() {
+            self.buffer.copy_within(self.unparsed.clone(), 0);
+            self.unparsed = 0..self.unparsed.len();
+            let room = self.unparsed.end..BUFFER_BYTES.min(self.unparsed.end + READ_BYTES);
+            match self.stream.reader.read(&mut self.buffer[room]) {
+                Ok(0) if self.unparsed.is_empty() => self.ending = Some(Ending::Whole),
+                Ok(0) => self.ending = Some(self.cut()),
+                Ok(length) => {
+                    self.unparsed.end += length;
+                    self.advance();
+                }
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(source) if source.raw_os_error().is_some() => {
+                    return Err(CaptureError::Io { name: self.name.clone(), source });
+                }
+                // The rest are a decompressor's.
+                Err(error) if error.kind() == ErrorKind::UnexpectedEof => self.ending = Some(self.cut()),
+                Err(_) => self.ending = Some(self.damage()),
+            }
+        }
+        Ok(())
+    }
 
-fn pcap_failure(error: PcapReadError) -> Option<io::Error> {
-    if let PcapReadError::Io(error) = error { failure(error) } else { None }
-}
+    /// The input has ended in the middle of something, which is damage unless that is a believable record.
+    fn cut(&self) -> Ending {
+        let rest = &self.buffer[self.unparsed.clone()];
+        if self.framing.is_start_of_record(rest) { Ending::Cut { bytes: rest.len() as u64 } } else { self.damage() }
+    }
 
-fn pcapng_failure(error: PcapNgReadError) -> Option<io::Error> {
-    if let PcapNgReadError::Io(error) = error { failure(error) } else { None }
+    fn damage(&self) -> Ending {
+        let unread_bytes = (self.unparsed.len() as u64 + self.stream.unread_bytes()).max(1);
+        Ending::Damaged { offset: self.offset, unread_bytes }
+    }
 }

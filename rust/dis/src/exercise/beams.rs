@@ -3,22 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::carried::Carried;
+use super::edges::{Edges, Effect, Hold};
 use super::entities::Entities;
 use super::{Moment, NS_PER_SECOND};
 use crate::pdu::{self, Id};
 use crate::rows::Table;
 use crate::rows::cell::Key;
 use crate::rows::equipment::{Emitter, EmitterRow, EmitterTarget, EmitterTargetRow, JammingRow, LockRow};
+use crate::rows::event::Verb;
 
 /// A beam that scans among its targets lists them by turns, so one report without a target does not release it.
 const RELEASE_AFTER_NS: i64 = 3 * NS_PER_SECOND;
 const NEVER: i64 = i64::MAX;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Effect {
-    Lock,
-    Jam,
-}
 
 pub struct Beam {
     emitter: Emitter,
@@ -51,6 +47,36 @@ impl Beam {
         Self { emitter, listings, holds }
     }
 
+    fn numbers(&self) -> [u8; 2] {
+        [self.emitter.emitter_id, self.emitter.beam_id]
+    }
+
+    /// The holds that it has not let go.
+    fn firm_holds(&self) -> impl Iterator<Item = (Effect, Id)> {
+        self.holds.iter().filter(|&(_, &release_ns)| release_ns == NEVER).map(|(&hold, _)| hold)
+    }
+
+    /// Notes what changes as this takes the place of `previous`.
+    fn note_edges(&self, previous: Option<&Self>, entity: Id, time_ns: i64, edges: &mut Edges) {
+        if previous.is_none_or(|previous| previous.emitter.dis_beam_function != self.emitter.dis_beam_function) {
+            edges.beam(previous.map_or(Verb::EmissionStarted, |_| Verb::ModeChanged), entity, self.numbers(), time_ns);
+        }
+        for (effect, target) in previous.into_iter().flat_map(Self::firm_holds) {
+            if self.holds.get(&(effect, target)) != Some(&NEVER) {
+                edges.let_go((effect, entity, target), time_ns);
+            }
+        }
+        for (effect, target) in self.firm_holds() {
+            let is_new = previous.is_none_or(|previous| previous.holds.get(&(effect, target)) != Some(&NEVER));
+            edges.listed((effect, entity, target), is_new, time_ns);
+        }
+    }
+
+    fn note_end(&self, entity: Id, time_ns: i64, edges: &mut Edges) {
+        edges.beam(Verb::EmissionStopped, entity, self.numbers(), time_ns);
+        self.firm_holds().for_each(|(effect, target)| edges.let_go((effect, entity, target), time_ns));
+    }
+
     fn releases_ns(&self) -> impl Iterator<Item = i64> {
         self.holds.values().copied().filter(|&release_ns| release_ns != NEVER)
     }
@@ -59,30 +85,51 @@ impl Beam {
 #[derive(Default)]
 pub struct Beams {
     pub carried: Carried<Beam>,
+    edges: Edges,
     /// When the hold tables go out of date by themselves.
     next_release_ns: Option<i64>,
 }
 
 impl Beams {
-    /// A system or beam that the PDU leaves out stays as it was.
+    /// A system that the PDU leaves out stays as it was. So does a beam, unless the PDU lists every beam.
     pub fn report(&mut self, emission: &pdu::Emission, moment: Moment, timeout_ns: i64, entities: &mut Entities) {
-        for system in &emission.systems {
-            let number_of = |beam: u8| u64::from(u16::from_be_bytes([system.number, beam]));
-            if system.beams.is_empty() {
-                self.carried.remove(emission.entity, number_of(0)..=number_of(u8::MAX), entities);
+        let (entity, is_live) = (emission.entity, entities.row_of(emission.entity).is_some());
+        let key_of = |numbers| (entity, u64::from(u16::from_be_bytes(numbers)));
+        let has_ended = |&[system, beam]: &[u8; 2]| {
+            let systems = emission.systems.iter().filter(|it| it.number == system);
+            match systems.clone().flat_map(|it| &it.beams).rfind(|it| it.number == beam) {
+                Some(listed) => !listed.active,
+                None => systems.into_iter().any(|it| emission.lists_every_beam || it.beams.is_empty()),
             }
-            for beam in &system.beams {
-                let number = number_of(beam.number);
-                if beam.active {
-                    let key = (emission.entity, number);
-                    let beam = Beam::new(system, beam, self.carried.get(key), moment.clock_ns);
-                    self.next_release_ns = beam.releases_ns().chain(self.next_release_ns).min();
-                    self.carried.report(key, beam, moment, timeout_ns, entities);
-                } else {
-                    self.carried.remove(emission.entity, number..=number, entities);
+        };
+        for numbers in self.carried.values_of(entity).map(Beam::numbers).filter(has_ended).collect::<Vec<_>>() {
+            let key = key_of(numbers);
+            if let Some(beam) = self.carried.get(key).filter(|_| is_live) {
+                beam.note_end(entity, moment.time_ns, &mut self.edges);
+            }
+            self.carried.remove(entity, key.1..=key.1, entities);
+        }
+        for system in &emission.systems {
+            for beam in system.beams.iter().filter(|beam| beam.active) {
+                let key = key_of([system.number, beam.number]);
+                let previous = self.carried.get(key);
+                let beam = Beam::new(system, beam, previous, moment.clock_ns);
+                if is_live {
+                    beam.note_edges(previous, entity, moment.time_ns, &mut self.edges);
                 }
+                self.next_release_ns = beam.releases_ns().chain(self.next_release_ns).min();
+                self.carried.report(key, beam, moment, timeout_ns, entities);
             }
         }
+    }
+
+    /// The beams that were waiting for an entity start as it arrives.
+    pub fn arrived(&mut self, entity: Id, time_ns: i64) {
+        self.carried.values_of(entity).for_each(|beam| beam.note_edges(None, entity, time_ns, &mut self.edges));
+    }
+
+    pub fn deactivated(&mut self, entity: Id, time_ns: i64) {
+        self.carried.values_of(entity).for_each(|beam| beam.note_end(entity, time_ns, &mut self.edges));
     }
 
     /// Adds the tables that have changed.
@@ -104,6 +151,10 @@ impl Beams {
                 holds.entry((effect, entity, target)).or_insert(beam.emitter);
             }
         }
+        let is_held = |&(effect, entity, target): &Hold| {
+            entities.row_of(entity).is_some_and(|row| holds.contains_key(&(effect, row, target)))
+        };
+        tables.push(self.edges.take(is_held));
         let (mut locks, mut jamming) = (Vec::new(), Vec::new());
         for ((effect, entity, target), beam) in holds {
             match effect {

@@ -14,6 +14,7 @@ struct Item<V> {
     value: V,
     /// Which PDU last reported it.
     ordinal: u64,
+    first_reported_ns: i64,
     /// How often it has been reported with its entity not live.
     early_reports: u64,
 }
@@ -40,6 +41,19 @@ impl<V: PartialEq> Carried<V> {
         self.items.get(key).map(|item| &item.value)
     }
 
+    pub fn values_of(&self, entity: Id) -> impl Iterator<Item = &V> {
+        self.items.values_of(entity).map(|item| &item.value)
+    }
+
+    pub fn first_reported_ns(&self, key: (Id, u64)) -> Option<i64> {
+        self.items.get(key).map(|item| item.first_reported_ns)
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.items.len() == 0
+    }
+
     pub fn report(&mut self, key: (Id, u64), value: V, moment: Moment, timeout_ns: i64, entities: &mut Entities) {
         let previous = self.items.get(key);
         if previous.is_none() && self.items.values_of(key.0).count() >= ITEMS_PER_ENTITY_LIMIT {
@@ -50,11 +64,12 @@ impl<V: PartialEq> Carried<V> {
             Some(_) => 0,
             None => previous.map_or(0, |item| item.early_reports) + 1,
         };
+        let first_reported_ns = previous.map_or(moment.clock_ns, |item| item.first_reported_ns);
         if previous.is_none_or(|item| item.value != value) {
             self.note_change(key.0, entities);
         }
-        let item = Item { value, ordinal: moment.ordinal, early_reports };
-        self.items.insert(key, item, moment.clock_ns, moment.clock_ns.saturating_add(timeout_ns));
+        let item = Item { value, ordinal: moment.ordinal, first_reported_ns, early_reports };
+        self.items.insert(key, item, moment.clock_ns.saturating_add(timeout_ns));
     }
 
     pub fn remove(&mut self, entity: Id, numbers: RangeInclusive<u64>, entities: &mut Entities) {
@@ -86,6 +101,8 @@ pub trait Upkeep {
     /// Forgets what an entity had when it left. Anything reported since then waits for its return.
     fn departed(&mut self, departure: &Departure);
     fn expire(&mut self, now_ns: i64, entities: &mut Entities);
+    /// The reports that were refused since the last call.
+    fn take_refused(&mut self) -> u64;
 }
 
 impl<V> Upkeep for Carried<V> {
@@ -109,13 +126,18 @@ impl<V> Upkeep for Carried<V> {
             }
         });
     }
+
+    fn take_refused(&mut self) -> u64 {
+        std::mem::take(&mut self.refused)
+    }
 }
 
 impl<V> Carried<V> {
-    /// Reports whose entity never came, counting those that still wait.
-    pub fn unclaimed(&self, entities: &Entities) -> u64 {
-        let waiting = self.items.iter().filter(|&(entity, _)| entities.row_of(entity).is_none());
-        self.unclaimed + waiting.map(|(_, item)| item.early_reports).sum::<u64>()
+    /// Reports whose entity never came since the last call, counting those that still wait.
+    pub fn take_unclaimed(&mut self, entities: &Entities) -> u64 {
+        let waiting = self.items.iter_mut().filter(|&(entity, _)| entities.row_of(entity).is_none());
+        let waiting_count: u64 = waiting.map(|(_, item)| std::mem::take(&mut item.early_reports)).sum();
+        std::mem::take(&mut self.unclaimed) + waiting_count
     }
 
     pub fn earliest_deadline_ns(&self) -> i64 {

@@ -1,42 +1,47 @@
 //! The live entities. A tick costs in proportion to the entities that reported, not to those there are.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Moment, Rules};
-use crate::pdu::{Appearance, EntityState, EntityStateUpdate, Id};
+use super::entity_rows::EntityRows;
+use super::held::Held;
+use super::report::Report;
+use super::rivals::Rivals;
+use super::{Moment, NS_PER_SECOND, News, Return, Rules};
+use crate::pdu::{EntityState, EntityType, Id};
 use crate::rows::Table;
-use crate::rows::cell::{Cell, Key, Text};
-use crate::rows::entity::{Entity, State};
+use crate::rows::condition::Past;
 
 /// The most that the engine takes.
 const ENTITY_LIMIT: usize = 1_000_000;
+/// For how long, and for how many, the last report is kept after a timeout.
+const TIMED_OUT_MEMORY_NS: i64 = 600 * NS_PER_SECOND;
+const TIMED_OUT_LIMIT: usize = 100_000;
+const SHARED_ID_LIMIT: usize = 100;
 
-/// An entity's last report.
-#[derive(Clone, Copy)]
-struct Report {
-    state: EntityState,
-    moment: Moment,
-}
-
-/// All that must be read to take in a report. It is kept apart and small, so that it stays in the processor's cache.
+/// What an entity's reports add up to. It is kept apart and small, so that it stays in the processor's cache.
 #[derive(Clone, Copy, Default)]
 struct Standing {
-    /// Every appearance bit that any of its reports has set.
-    ever_set: Appearance,
-    /// Whether its row is in `Entities::reported`.
+    past: Past,
+    /// Its row is in `Entities::reported`.
     has_reported: bool,
+    /// What it is, or how it looks, has changed since its row was written.
+    is_altered: bool,
+    /// It was destroyed in this tick, so no frame has said so yet.
+    has_just_died: bool,
 }
 
 impl Standing {
-    fn note(&mut self, report: &Report) {
-        self.ever_set.0 |= report.state.motion.appearance.0;
+    fn note_alteration(&mut self, report: &Report) {
+        let was_wreck = self.past.is_wreck;
+        self.past.note(report.state.motion.appearance);
+        self.has_just_died |= self.past.is_wreck && !was_wreck;
+        self.is_altered = true;
     }
 
     fn has_left(self) -> bool {
-        self.ever_set.is_deactivated()
+        self.past.ever_set.is_deactivated()
     }
 }
 
@@ -49,31 +54,7 @@ pub struct Departure {
     pub moved: Option<Id>,
 }
 
-/// The vectors run in parallel, a row for each entity. When one leaves, the last takes over its row.
-#[derive(Default)]
-pub struct Entities {
-    row_of: HashMap<Id, u32>,
-    reports: Vec<Report>,
-    standings: Vec<Standing>,
-    deadlines_ns: Vec<i64>,
-    entity_rows: Arc<Vec<Entity>>,
-    state_rows: Arc<Vec<State>>,
-
-    /// The rows that must be written anew when this tick closes.
-    reported: Vec<u32>,
-    /// When the first of those was reported. Their deadlines are not yet set.
-    first_unwritten_ns: Option<i64>,
-    /// Those on their last sight, each with the ordinal at which it left.
-    leaving: Vec<(Id, u64)>,
-    /// Those that came back within the tick in which they left. They start afresh in the next.
-    returning: BTreeMap<Id, (Report, Standing)>,
-    /// No deadline is earlier; `None` if there is none.
-    earliest_deadline_ns: Option<i64>,
-    revision: u64,
-}
-
 /// What a report did.
-#[derive(PartialEq, Eq)]
 pub enum Outcome {
     Arrived,
     Renewed,
@@ -83,67 +64,173 @@ pub enum Outcome {
     Refused,
 }
 
+/// What an id stands for.
+pub enum Presence {
+    /// An entity that is live, or has lately timed out.
+    Entity,
+    LoneRadio,
+    None,
+}
+
+/// The vectors run in parallel, a row for each entity. When one leaves, the last takes over its row.
+#[derive(Default)]
+pub struct Entities {
+    row_of: HashMap<Id, u32>,
+    reports: Vec<Report>,
+    standings: Vec<Standing>,
+    deadlines_ns: Vec<i64>,
+    rows: EntityRows,
+
+    /// The rows that must be written anew when this tick closes.
+    reported: Vec<u32>,
+    /// When the first of those was reported. Their deadlines are not yet set.
+    first_unwritten_ns: Option<i64>,
+    /// Those on their last sight, each with the ordinal at which it left.
+    leaving: Vec<(Id, u64)>,
+    /// Those that came back within the tick in which they left. They start afresh in the next.
+    returning: BTreeMap<Id, (Report, Standing)>,
+    /// Those that were repaired within the tick in which they were destroyed. That waits for the next.
+    reviving: BTreeMap<Id, Report>,
+    /// The last reports of those that timed out. They may only be slow, and their next report may be of their death.
+    timed_out: Held<Report>,
+    rivals: Rivals,
+    /// No deadline is earlier; `None` if there is none.
+    earliest_deadline_ns: Option<i64>,
+}
+
 impl Entities {
+    #[inline]
     pub fn row_of(&self, entity: Id) -> Option<u32> {
         self.row_of.get(&entity).copied()
     }
 
-    pub fn last_position_m(&self, entity: Id) -> Option<[f64; 3]> {
-        Some(self.reports[self.row_of(entity)? as usize].state.motion.position_m)
+    /// The live entities, without the radios that stand alone.
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        let rows = self.reports.iter().zip(&self.standings);
+        rows.filter(|(report, standing)| !report.is_lone_radio && !standing.has_left()).map(|(it, _)| it.state.id)
     }
 
-    pub fn report(&mut self, state: EntityState, moment: Moment) -> Outcome {
-        let (report, row) = (Report { state, moment }, self.row_of(state.id));
-        if let Some(row) = row.filter(|&row| !self.standings[row as usize].has_left()) {
-            self.renew(row, report);
+    /// Whether one has been deactivated, and no tick has closed since.
+    pub fn is_any_about_to_leave(&self) -> bool {
+        self.reported.iter().any(|&row| self.standings[row as usize].has_left())
+    }
+
+    pub fn presence(&self, entity: Id) -> Presence {
+        match self.last_report(entity) {
+            Some(report) if report.is_lone_radio => Presence::LoneRadio,
+            Some(_) => Presence::Entity,
+            None => Presence::None,
+        }
+    }
+
+    /// The last state of an entity that is live or has lately timed out.
+    pub fn last_state(&self, entity: Id) -> Option<EntityState> {
+        let report = self.last_report(entity).filter(|report| !report.is_lone_radio)?;
+        Some(report.state).filter(|state| !state.motion.appearance.is_deactivated())
+    }
+
+    fn last_report(&self, entity: Id) -> Option<&Report> {
+        let live = || Some(&self.reports[self.row_of(entity)? as usize]);
+        self.returning.get(&entity).map(|(report, _)| report).or_else(live).or_else(|| self.timed_out.get((entity, 0)))
+    }
+
+    /// Reads what `report` will need for these entities, so that it is in the processor's cache by then. Done one at a
+    /// time, each report waits for memory three times over; done here, the waits of all of them overlap.
+    pub fn fetch_ahead(&self, entities: &[Id]) {
+        let rows = entities.iter().filter_map(|&entity| self.row_of(entity)).map(|row| row as usize);
+        let touch = |row: usize| {
+            let (Report { state, moment, is_lone_radio }, standing) = (&self.reports[row], self.standings[row]);
+            let far_apart = [state.motion.position_m[0].to_bits(), state.marking[0].into(), moment.ordinal];
+            far_apart.into_iter().fold(u64::from(standing.has_reported ^ is_lone_radio), |all, one| all ^ one)
+        };
+        std::hint::black_box(rows.fold(0, |all, row| all ^ touch(row)));
+    }
+
+    #[inline]
+    pub fn report(&mut self, report: &Report, news: &mut News) -> Outcome {
+        match self.row_of(report.state.id).filter(|&row| !self.standings[row as usize].has_left()) {
+            Some(row) => self.renew(row as usize, report, news),
+            None => self.arrive(report, news),
+        }
+    }
+
+    #[inline]
+    fn renew(&mut self, row: usize, report: &Report, news: &mut News) -> Outcome {
+        let (previous, standing, id) = (&self.reports[row], &mut self.standings[row], report.state.id);
+        if standing.has_just_died {
+            let appearance = report.state.motion.appearance;
+            if !appearance.is_destroyed() && !appearance.is_deactivated() {
+                self.reviving.insert(id, *report);
+                return Outcome::Renewed;
+            }
+            self.reviving.remove(&id);
+        }
+        let has_found_its_entity = previous.is_lone_radio && !report.is_lone_radio;
+        if !report.could_follow(previous)
+            && !previous.is_lone_radio
+            && self.rivals.take_turns(previous, report)
+            && news.shared_ids.len() < SHARED_ID_LIMIT
+        {
+            news.shared_ids.insert(id);
+        }
+        if has_found_its_entity || !report.state.looks_like(&previous.state) {
+            standing.note_alteration(report);
+        }
+        self.store(row, report);
+        if has_found_its_entity { Outcome::Arrived } else { Outcome::Renewed }
+    }
+
+    fn arrive(&mut self, report: &Report, news: &mut News) -> Outcome {
+        let EntityState { id, motion, .. } = report.state;
+        if let Some((last, standing)) = self.returning.get_mut(&id).filter(|(_, standing)| !standing.has_left()) {
+            standing.note_alteration(report);
+            *last = *report;
             return Outcome::Renewed;
         }
-        if let Some((last, standing)) = self.returning.get_mut(&state.id).filter(|(_, standing)| !standing.has_left()) {
-            standing.note(last);
-            standing.note(&report);
-            *last = report;
-            return Outcome::Renewed;
-        }
-        if state.motion.appearance.is_deactivated() {
+        let earlier = self.timed_out.take((id, 0));
+        let has_died =
+            |earlier: Report| motion.appearance.is_destroyed() && !earlier.state.motion.appearance.is_destroyed();
+        if motion.appearance.is_deactivated() && !earlier.is_some_and(has_died) {
             return Outcome::Ignored;
         }
-        match row {
-            Some(_) => drop(self.returning.insert(state.id, (report, Standing::default()))),
+        // Ids of munitions are used again and again, so only something else's return tells of a slow heartbeat.
+        let is_same =
+            |it: &Report| it.state.entity_type == report.state.entity_type && it.state.marking == report.state.marking;
+        if let Some(earlier) = earlier.filter(|it| is_same(it) && it.state.entity_type.kind != EntityType::MUNITION) {
+            let silent_ns = report.moment.clock_ns - earlier.moment.clock_ns;
+            news.first_return.get_or_insert(Return {
+                entity: id,
+                silent_ns,
+                was_stationary: earlier.state.may_be_slow(),
+            });
+        }
+        let mut standing = Standing::default();
+        standing.note_alteration(report);
+        match self.row_of(id) {
+            Some(_) => drop(self.returning.insert(id, (*report, standing))),
             None if self.reports.len() >= ENTITY_LIMIT => return Outcome::Refused,
-            None => self.admit(report, Standing::default()),
+            None => self.admit(report, standing),
         }
         Outcome::Arrived
     }
 
-    pub fn update(&mut self, update: EntityStateUpdate, moment: Moment) -> Outcome {
-        let returned = self.returning.get(&update.id).map(|(report, _)| report);
-        match returned.or_else(|| Some(&self.reports[self.row_of(update.id)? as usize])) {
-            Some(last) if !last.state.motion.appearance.is_deactivated() => {
-                self.report(EntityState { motion: update.motion, ..last.state }, moment)
-            }
-            _ => Outcome::Ignored,
-        }
-    }
-
-    fn renew(&mut self, row: u32, report: Report) {
-        self.first_unwritten_ns = Some(self.first_unwritten_ns.unwrap_or(i64::MAX).min(report.moment.clock_ns));
-        let standing = &mut self.standings[row as usize];
-        standing.note(&report);
-        if !std::mem::replace(&mut standing.has_reported, true) {
-            self.reported.push(row);
-        }
-        self.reports[row as usize] = report;
-    }
-
-    fn admit(&mut self, report: Report, standing: Standing) {
-        let row = self.reports.len() as u32;
-        self.row_of.insert(report.state.id, row);
-        self.reports.push(report);
+    fn admit(&mut self, report: &Report, standing: Standing) {
+        let row = self.reports.len();
+        self.row_of.insert(report.state.id, row as u32);
+        self.reports.push(*report);
         self.standings.push(standing);
         self.deadlines_ns.push(i64::MAX);
-        Arc::make_mut(&mut self.entity_rows).push(Entity { key: Key::of(report.state.id), ..Cell::UNKNOWN });
-        Arc::make_mut(&mut self.state_rows).push(State::UNKNOWN);
-        self.renew(row, report);
+        self.rows.push(report.state.id);
+        self.store(row, report);
+    }
+
+    #[inline]
+    fn store(&mut self, row: usize, report: &Report) {
+        self.first_unwritten_ns = Some(self.first_unwritten_ns.unwrap_or(i64::MAX).min(report.moment.clock_ns));
+        if !std::mem::replace(&mut self.standings[row].has_reported, true) {
+            self.reported.push(row as u32);
+        }
+        self.reports[row] = *report;
     }
 
     fn remove(&mut self, entity: Id, ordinal: u64) -> Option<Departure> {
@@ -151,8 +238,7 @@ impl Entities {
         self.reports.swap_remove(row);
         self.deadlines_ns.swap_remove(row);
         self.standings.swap_remove(row);
-        Arc::make_mut(&mut self.entity_rows).swap_remove(row);
-        Arc::make_mut(&mut self.state_rows).swap_remove(row);
+        self.rows.swap_remove(row);
         let moved = self.reports.get(row).map(|report| report.state.id);
         self.row_of.extend(moved.map(|moved| (moved, row as u32)));
         Some(Departure { entity, ordinal, moved })
@@ -161,39 +247,26 @@ impl Entities {
     /// Has the entity published again, because something that it carries has changed.
     pub fn raise_revision(&mut self, entity: Id) {
         if let Some(row) = self.row_of(entity) {
-            self.revision += 1;
-            Arc::make_mut(&mut self.entity_rows)[row as usize].revision = self.revision;
+            self.rows.raise_revision(row as usize);
         }
     }
 
-    /// Removes those that have had their last sight, and lets in those that have come back.
-    pub fn open_tick(&mut self) -> Vec<Departure> {
+    /// Removes those that have had their last sight, and takes in the reports that waited for this tick.
+    pub fn open_tick(&mut self, news: &mut News) -> Vec<Departure> {
         let leaving = std::mem::take(&mut self.leaving);
         let departures = leaving.into_iter().filter_map(|(entity, ordinal)| self.remove(entity, ordinal)).collect();
-        std::mem::take(&mut self.returning).into_values().for_each(|(report, standing)| self.admit(report, standing));
+        std::mem::take(&mut self.returning).values().for_each(|(report, standing)| self.admit(report, *standing));
+        std::mem::take(&mut self.reviving).values().for_each(|report| _ = self.report(report, news));
         departures
     }
 
     /// Writes the rows of those that reported, and removes those that have timed out.
     pub fn close_tick(&mut self, now: Moment, rules: &Rules) -> Vec<Departure> {
-        let revision_before = self.revision;
         self.write_reported_rows(rules);
-        if self.earliest_deadline_ns.is_none_or(|deadline_ns| now.clock_ns <= deadline_ns) {
-            return Vec::new();
-        }
-        let is_overdue = |deadline_ns: i64| deadline_ns < now.clock_ns;
-        self.earliest_deadline_ns = self.deadlines_ns.iter().copied().filter(|&it| !is_overdue(it)).min();
-        let mut silent = Vec::new();
-        for row in (0..self.reports.len()).filter(|&row| is_overdue(self.deadlines_ns[row])) {
-            let entity = self.reports[row].state.id;
-            // Its last report may not have gone out yet, if that came in this very tick or an interval holds it back.
-            if self.entity_rows[row].revision > revision_before || self.entity_rows[row].interval_ns > 0 {
-                Arc::make_mut(&mut self.entity_rows)[row].leaving = true.into();
-                self.leaving.push((entity, now.ordinal));
-            } else {
-                silent.push(entity);
-            }
-        }
+        self.timed_out.expire(now.clock_ns, |_, _| {});
+        self.rivals.expire(now.clock_ns);
+        let silent = self.find_timed_out(now);
+        self.reported.clear();
         silent.into_iter().filter_map(|entity| self.remove(entity, now.ordinal)).collect()
     }
 
@@ -201,32 +274,59 @@ impl Entities {
         if self.first_unwritten_ns.take().is_none() {
             return;
         }
-        self.revision += 1;
-        let (entity_rows, state_rows) = (Arc::make_mut(&mut self.entity_rows), Arc::make_mut(&mut self.state_rows));
         // In order of rows, the processor can fetch them ahead.
         self.reported.sort_unstable();
-        for row in self.reported.drain(..).map(|row| row as usize) {
-            let (Report { state, moment }, standing) = (&self.reports[row], &mut self.standings[row]);
-            standing.has_reported = false;
-            state_rows[row] = State::new(state, moment.time_ns, standing.ever_set);
-            let entity = &mut entity_rows[row];
-            entity.revision = self.revision;
-            entity.interval_ns = rules.publish_intervals.of(state.entity_type);
-            entity.name = Text::of(&state.name());
-            entity.leaving = standing.has_left().into();
+        self.rows.write_movements(&self.reported, &self.reports);
+        for row in self.reported.iter().map(|&row| row as usize) {
+            let (report, standing) = (&self.reports[row], self.standings[row]);
+            if standing.is_altered {
+                self.rows.write_condition(row, report, standing.past, standing.has_just_died, rules);
+            }
+            // A death overrides the publish interval, and the next report must bring that back.
+            self.standings[row] =
+                Standing { past: standing.past, is_altered: standing.has_just_died, ..Standing::default() };
             if standing.has_left() {
-                self.leaving.push((state.id, moment.ordinal));
+                self.rows.mark_leaving(row);
+                self.leaving.push((report.state.id, report.moment.ordinal));
                 self.deadlines_ns[row] = i64::MAX;
             } else {
-                let deadline_ns = moment.clock_ns.saturating_add(rules.timeouts.of(state));
-                self.deadlines_ns[row] = deadline_ns;
-                self.earliest_deadline_ns = Some(self.earliest_deadline_ns.unwrap_or(i64::MAX).min(deadline_ns));
+                self.deadlines_ns[row] = report.deadline_ns(&rules.timeouts);
+                self.earliest_deadline_ns =
+                    Some(self.earliest_deadline_ns.unwrap_or(i64::MAX).min(self.deadlines_ns[row]));
             }
         }
     }
 
-    pub fn tables(&self) -> [Table; 2] {
-        [Table::shared(&self.entity_rows), Table::shared(&self.state_rows)]
+    /// Those that can go at once. The others get a last sight.
+    fn find_timed_out(&mut self, now: Moment) -> Vec<Id> {
+        if self.earliest_deadline_ns.is_none_or(|deadline_ns| now.clock_ns <= deadline_ns) {
+            return Vec::new();
+        }
+        let is_overdue = |deadline_ns: i64| deadline_ns < now.clock_ns;
+        self.earliest_deadline_ns = self.deadlines_ns.iter().copied().filter(|&it| !is_overdue(it)).min();
+        let mut silent = Vec::new();
+        for row in (0..self.reports.len()).filter(|&row| is_overdue(self.deadlines_ns[row])) {
+            let report = self.reports[row];
+            if !report.is_lone_radio && self.timed_out.len() < TIMED_OUT_LIMIT {
+                self.timed_out.insert((report.state.id, 0), report, now.clock_ns + TIMED_OUT_MEMORY_NS);
+            }
+            // Its last report may not have gone out yet, if that came in this very tick or an interval holds it back.
+            if self.reported.binary_search(&(row as u32)).is_ok() || self.rows.has_publish_interval(row) {
+                self.rows.mark_leaving(row);
+                self.leaving.push((report.state.id, now.ordinal));
+            } else {
+                silent.push(report.state.id);
+            }
+        }
+        silent
+    }
+
+    pub fn tables(&self) -> [Table; 3] {
+        self.rows.tables()
+    }
+
+    pub fn blank_sections(&self) -> impl Iterator<Item = &'static str> {
+        self.rows.blank_sections()
     }
 
     /// Those whose last sight this tick is.
@@ -234,14 +334,15 @@ impl Entities {
         self.leaving.iter().map(|&(entity, _)| entity)
     }
 
-    /// Whether any wait for the next tick to come back.
-    pub fn has_returning(&self) -> bool {
-        !self.returning.is_empty()
+    /// Whether any report waits for the next tick.
+    pub fn has_postponed(&self) -> bool {
+        !self.returning.is_empty() || !self.reviving.is_empty()
     }
 
     /// Nobody times out before this has passed.
     pub fn earliest_deadline_ns(&self, rules: &Rules) -> i64 {
-        let unwritten = self.first_unwritten_ns.map(|clock_ns| clock_ns.saturating_add(rules.timeouts.entity_ns));
+        let shortest_ns = rules.timeouts.entity_ns.min(rules.timeouts.radio_ns);
+        let unwritten = self.first_unwritten_ns.map(|clock_ns| clock_ns.saturating_add(shortest_ns));
         unwritten.into_iter().chain(self.earliest_deadline_ns).min().unwrap_or(i64::MAX)
     }
 }

@@ -1,25 +1,15 @@
-//! Everything that entities carry: beams, IFF, radios and data links.
+//! Everything that entities carry: beams, IFF, radios, data links, and their parts, stores and ties.
 
 use std::cmp::Reverse;
 
-use super::Moment;
 use super::beams::Beams;
 use super::carried::{Carried, Upkeep};
 use super::entities::Entities;
-use crate::pdu::{self, Body};
+use super::{Moment, Rules};
+use crate::pdu::{self, Id, Parameter, Pdu};
 use crate::rows::Table;
 use crate::rows::equipment::{Iff, IffRow, NetworkRow, Radio, RadioRow, SelectedRadioRow, TdlNetwork};
-
-/// How long equipment is held after its last report.
-#[derive(Clone, Copy, Debug)]
-pub struct EquipmentTimeouts {
-    /// Radios, and the data links that they carry.
-    pub radio_ns: i64,
-    /// Beams.
-    pub beam_ns: i64,
-    /// IFF systems.
-    pub iff_ns: i64,
-}
+use crate::rows::parameters;
 
 /// Reports of equipment whose entity never came.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,32 +30,85 @@ pub struct Equipment {
     iff: Carried<Iff>,
     radios: Carried<Radio>,
     links: Carried<TdlNetwork>,
+    parameters: Carried<Vec<Parameter>>,
 }
 
 impl Equipment {
-    pub fn report(&mut self, body: &Body, moment: Moment, timeouts: EquipmentTimeouts, entities: &mut Entities) {
-        match body {
-            Body::Emission(emission) => self.beams.report(emission, moment, timeouts.beam_ns, entities),
-            Body::Iff(iff) => {
-                self.iff.report((iff.entity, iff_rank(iff)), Iff::new(iff), moment, timeouts.iff_ns, entities);
-            }
-            Body::Transmitter(radio) => {
-                let key = (radio.entity, radio.radio.into());
-                self.radios.report(key, Radio::new(radio), moment, timeouts.radio_ns, entities);
-            }
-            Body::Signal(signal) => {
-                let Some(name) = signal.link_name() else { return };
-                let net = signal.link16.map_or(0, |header| header.net);
-                let number = u64::from(signal.radio) << 32 | u64::from(signal.link_type) << 8 | u64::from(net);
-                let network = TdlNetwork::new(name, signal);
-                self.links.report((signal.entity, number), network, moment, timeouts.radio_ns, entities);
-            }
-            _ => {}
-        }
+    pub fn emission(&mut self, emission: &pdu::Emission, moment: Moment, rules: &Rules, entities: &mut Entities) {
+        self.beams.report(emission, moment, rules.timeouts.beam_ns, entities);
     }
 
-    pub fn kinds(&mut self) -> [&mut dyn Upkeep; 4] {
-        [&mut self.beams.carried, &mut self.iff, &mut self.radios, &mut self.links]
+    pub fn iff(&mut self, iff: &pdu::Iff, moment: Moment, rules: &Rules, entities: &mut Entities) {
+        self.iff.report((iff.entity, iff_rank(iff)), Iff::new(iff), moment, rules.timeouts.iff_ns, entities);
+    }
+
+    /// Returns how long the radio has been waiting for its entity.
+    pub fn transmitter(
+        &mut self,
+        radio: &pdu::Transmitter,
+        moment: Moment,
+        rules: &Rules,
+        entities: &mut Entities,
+    ) -> i64 {
+        // Version 7 lets the radio of an entity at rest report as seldom as the entity does.
+        let may_be_slow = radio.version >= 7 && entities.last_state(radio.entity).is_none_or(|it| it.may_be_slow());
+        let (key, timeouts) = ((radio.entity, radio.radio.into()), &rules.timeouts);
+        self.radios.report(
+            key,
+            Radio::new(radio),
+            moment,
+            timeouts.stretched(timeouts.radio_ns, may_be_slow),
+            entities,
+        );
+        self.radios.first_reported_ns(key).map_or(0, |first_ns| moment.clock_ns - first_ns)
+    }
+
+    pub fn signal(&mut self, signal: &pdu::Signal, moment: Moment, rules: &Rules, entities: &mut Entities) {
+        let Some(name) = signal.link_name() else { return };
+        let net = signal.link16.map_or(0, |header| header.net);
+        let number = u64::from(signal.radio) << 32 | u64::from(signal.link_type) << 8 | u64::from(net);
+        let network = TdlNetwork::new(name, signal);
+        self.links.report((signal.entity, number), network, moment, rules.timeouts.radio_ns, entities);
+    }
+
+    /// Takes the variable parameters of an entity's report, and returns how many of them cannot be recorded.
+    #[inline]
+    pub fn parameters(&mut self, entity: Id, pdu: &Pdu, moment: Moment, entities: &mut Entities) -> u64 {
+        if pdu.parameters().len() == 0 && self.parameters.is_empty() {
+            return 0;
+        }
+        let mut all: Vec<_> = pdu.parameters().collect();
+        let other_count = all.iter().filter(|&&parameter| parameter == Parameter::Other).count();
+        // An Update may hold only what has changed.
+        if let Some(earlier) = self.parameters.get((entity, 0)).filter(|_| pdu.is_update()) {
+            let changes = std::mem::replace(&mut all, earlier.clone());
+            for change in changes {
+                match all.iter().position(|parameter| parameter.has_subject_of(&change)) {
+                    Some(index) => all[index] = change,
+                    None if all.len() < u8::MAX.into() => all.push(change),
+                    None => self.parameters.refused += 1,
+                }
+            }
+        }
+        if all.is_empty() {
+            self.parameters.remove(entity, 0..=0, entities);
+        } else {
+            self.parameters.report((entity, 0), all, moment, i64::MAX, entities);
+        }
+        other_count as u64
+    }
+
+    pub fn arrived(&mut self, entity: Id, moment: Moment) {
+        self.kinds().into_iter().for_each(|kind| kind.placed(entity));
+        self.beams.arrived(entity, moment.time_ns);
+    }
+
+    pub fn deactivated(&mut self, entity: Id, moment: Moment) {
+        self.beams.deactivated(entity, moment.time_ns);
+    }
+
+    pub fn kinds(&mut self) -> [&mut dyn Upkeep; 5] {
+        [&mut self.beams.carried, &mut self.iff, &mut self.radios, &mut self.links, &mut self.parameters]
     }
 
     /// Adds the tables that have changed.
@@ -88,6 +131,7 @@ impl Equipment {
         if let Some(links) = self.links.changed(entities) {
             tables.push(Table::collect(links.into_iter().map(|(entity, &networks)| NetworkRow { entity, networks })));
         }
+        tables.extend(self.parameters.changed(entities).into_iter().flat_map(|all| parameters::tables(&all)));
     }
 
     /// Nothing ends by itself before this has passed.
@@ -97,16 +141,16 @@ impl Equipment {
         others.into_iter().fold(self.beams.earliest_deadline_ns(), i64::min)
     }
 
-    pub fn refused(&self) -> u64 {
-        self.beams.carried.refused + self.iff.refused + self.radios.refused + self.links.refused
+    pub fn take_refused(&mut self) -> u64 {
+        self.kinds().into_iter().map(|kind| kind.take_refused()).sum()
     }
 
-    pub fn unclaimed(&self, entities: &Entities) -> Unclaimed {
+    pub fn take_unclaimed(&mut self, entities: &Entities) -> Unclaimed {
         Unclaimed {
-            radios: self.radios.unclaimed(entities),
-            links: self.links.unclaimed(entities),
-            beams: self.beams.carried.unclaimed(entities),
-            iff: self.iff.unclaimed(entities),
+            radios: self.radios.take_unclaimed(entities),
+            links: self.links.take_unclaimed(entities),
+            beams: self.beams.carried.take_unclaimed(entities),
+            iff: self.iff.take_unclaimed(entities),
         }
     }
 }

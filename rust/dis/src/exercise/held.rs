@@ -24,11 +24,19 @@ impl<V> Default for Held<V> {
 }
 
 impl<V> Held<V> {
-    /// Holds `value` until `deadline_ns`, and returns the value that it replaces if that was still good at `now_ns`.
-    pub fn insert(&mut self, key: (Id, u64), value: V, now_ns: i64, deadline_ns: i64) -> Option<V> {
+    /// Holds `value` until `deadline_ns`.
+    pub fn insert(&mut self, key: (Id, u64), value: V, deadline_ns: i64) {
         self.earliest_deadline_ns = self.earliest_deadline_ns.min(deadline_ns);
-        let replaced = self.entries.insert(key, Entry { value, deadline_ns })?;
-        (now_ns <= replaced.deadline_ns).then_some(replaced.value)
+        self.entries.insert(key, Entry { value, deadline_ns });
+    }
+
+    pub fn take(&mut self, key: (Id, u64)) -> Option<V> {
+        self.entries.remove(&key).map(|entry| entry.value)
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.entries.len()
     }
 
     /// The value, even if it is overdue and not yet swept.
@@ -42,6 +50,10 @@ impl<V> Held<V> {
 
     pub fn iter(&self) -> impl Iterator<Item = (Id, &V)> {
         self.entries.iter().map(|(&(entity, _), entry)| (entity, &entry.value))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Id, &mut V)> {
+        self.entries.iter_mut().map(|(&(entity, _), entry)| (entity, &mut entry.value))
     }
 
     /// Removes those of the entity's values with these numbers that are `doomed`, and says whether there were any.

@@ -2,27 +2,35 @@
 
 mod beams;
 mod carried;
+mod edges;
 mod entities;
+mod entity_rows;
 mod equipment;
 mod events;
 mod held;
+mod news;
+mod report;
+mod rivals;
 mod rules;
 mod run;
+mod shots;
 
-use std::collections::BTreeMap;
-
-pub use equipment::{EquipmentTimeouts, Unclaimed};
+pub use equipment::Unclaimed;
+pub use news::{Counts, News, Return};
 pub use rules::{PublishIntervals, Rules, Timeouts};
 pub use run::{Order, RunState};
 
-use crate::pdu::{Body, Id};
+use crate::pdu::{Body, Comment, EntityState, Id, Pdu, Transmitter};
 use crate::rows::Table;
-use entities::{Departure, Entities, Outcome};
+use entities::{Departure, Entities, Outcome, Presence};
 use equipment::Equipment;
 use events::Events;
+use report::Report;
 use run::Run;
 
 const NS_PER_SECOND: i64 = 1_000_000_000;
+/// A radio waits for its entity for a heartbeat and a little more. After that it stands alone.
+const RADIO_WAIT_NS: i64 = 6 * NS_PER_SECOND;
 
 /// When a PDU arrived, or a tick closed.
 #[derive(Clone, Copy)]
@@ -37,27 +45,12 @@ struct Moment {
 /// What one tick hands over.
 #[derive(Clone)]
 pub struct Tick {
-    /// The entity table, the entities' states, and each other table that has changed or names an entity that leaves.
+    /// The three tables with a row for each entity, and each other that has changed or names an entity that leaves.
     pub tables: Vec<Table>,
     /// The events since the last tick.
     pub events: Vec<Table>,
-}
-
-/// What became of an exercise's PDUs.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
-    /// Every well-formed PDU.
-    pub pdus: u64,
-    /// Entities that arrived. One that returns counts again.
-    pub arrivals: u64,
-    /// By type, the PDUs of types that are not recorded.
-    pub skipped: BTreeMap<u8, u64>,
-    /// Deactivated Entity States of entities that were not live.
-    pub deactivated_unknown: u64,
-    /// Entity State Updates of entities that were not live.
-    pub updates_unknown: u64,
-    /// Event PDUs that came while the exercise was not running.
-    pub events_outside_run: u64,
+    /// The Comments since the last tick, each with its time.
+    pub comments: Vec<(i64, Comment)>,
 }
 
 /// The entities of one exercise, what they carry and what happens to them.
@@ -67,9 +60,9 @@ pub struct Exercise {
     equipment: Equipment,
     events: Events,
     run: Run,
-    orders: Vec<Order>,
     counts: Counts,
-    refused_count: u64,
+    news: News,
+    pdu_count: u64,
     is_tick_open: bool,
 }
 
@@ -82,56 +75,98 @@ impl Exercise {
             equipment: Equipment::default(),
             events: Events::default(),
             run: Run::new(rules.follows_orders),
-            orders: Vec::new(),
             counts: Counts::default(),
-            refused_count: 0,
+            news: News::default(),
+            pdu_count: 0,
             is_tick_open: false,
         }
     }
 
-    /// Takes in a PDU. Times must not fall.
-    pub fn receive(&mut self, pdu_type: u8, body: &Body, time_ns: i64) {
+    /// Says which entities are about to report, which makes taking their reports in quicker.
+    pub fn expect(&self, entities: &[Id]) {
+        self.entities.fetch_ahead(entities);
+    }
+
+    /// Takes in a PDU and its body. Times must not fall.
+    pub fn receive(&mut self, pdu: &Pdu, body: &Body, time_ns: i64) {
         self.open_tick();
+        self.pdu_count += 1;
         self.counts.pdus += 1;
-        let moment = self.moment(time_ns);
+        let (moment, state) = (self.moment(time_ns), self.state());
+        let has_no_run = matches!(state, RunState::Waiting | RunState::Stopped);
+        let is_event = matches!(body, Body::Fire(_) | Body::Detonation(_) | Body::Collision(_) | Body::Designator(_));
         match body {
-            Body::EntityState(state) => match self.entities.report(*state, moment) {
-                Outcome::Arrived => {
-                    self.counts.arrivals += 1;
-                    self.equipment.kinds().into_iter().for_each(|kind| kind.placed(state.id));
-                }
-                Outcome::Ignored => self.counts.deactivated_unknown += 1,
-                Outcome::Refused => self.refused_count += 1,
-                Outcome::Renewed => {}
+            Body::EntityState(state) => self.entity_state(pdu, state, moment),
+            Body::EntityStateUpdate(update) => match self.entities.last_state(update.id) {
+                Some(last) => self.entity_state(pdu, &EntityState { motion: update.motion, ..last }, moment),
+                None => self.counts.updates_unknown += 1,
             },
-            Body::EntityStateUpdate(update) => {
-                self.counts.updates_unknown += u64::from(self.entities.update(*update, moment) == Outcome::Ignored);
+            Body::Emission(emission) => self.equipment.emission(emission, moment, &self.rules, &mut self.entities),
+            Body::Iff(iff) => self.equipment.iff(iff, moment, &self.rules, &mut self.entities),
+            Body::Transmitter(radio) => self.transmitter(radio, moment),
+            Body::Signal(signal) if signal.link_name().is_some() => {
+                self.equipment.signal(signal, moment, &self.rules, &mut self.entities);
             }
-            Body::Emission(_) | Body::Iff(_) | Body::Transmitter(_) | Body::Signal(_) => {
-                self.equipment.report(body, moment, self.rules.timeouts.equipment, &mut self.entities);
-            }
-            Body::Fire(_) | Body::Detonation(_) | Body::Collision(_) | Body::Designator(_)
-                if self.state() != RunState::Running =>
-            {
-                self.counts.events_outside_run += 1;
-            }
-            Body::Fire(_) | Body::Detonation(_) | Body::Collision(_) | Body::Designator(_) if self.events.is_full() => {
-                self.refused_count += 1;
-            }
-            Body::Fire(fire) => self.events.fire(fire, moment),
-            Body::Detonation(detonation) => self.events.detonation(detonation, moment),
-            Body::Collision(collision) => self.events.collision(collision, moment, &self.entities),
-            Body::Designator(laser) => self.events.designator(laser, moment, self.rules.timeouts.designator_ns),
             Body::StartResume(start) => self.order(time_ns, [start.sender, start.receiver], None, RunState::Running),
             Body::StopFreeze(stop) => {
                 let state = if stop.ends_the_run() { RunState::Stopped } else { RunState::Paused };
                 self.order(time_ns, [stop.sender, stop.receiver], Some(stop.reason), state);
             }
-            Body::Other => *self.counts.skipped.entry(pdu_type).or_default() += 1,
+            _ if is_event && state != RunState::Running => self.counts.events_outside_run += 1,
+            _ if is_event && self.events.is_full() => self.counts.refused += 1,
+            Body::Fire(fire) => self.events.fire(fire, moment),
+            Body::Detonation(detonation) => self.events.detonation(detonation, moment),
+            Body::Collision(collision) if collision.is_refuelling() => self.counts.refuelling_signals += 1,
+            Body::Collision(collision) => self.events.collision(collision, moment, &self.entities),
+            Body::Designator(laser) => self.events.designator(laser, moment),
+            Body::Comment(comment) if !comment.text.is_empty() => match has_no_run {
+                true => self.counts.events_outside_run += 1,
+                false => self.counts.refused += u64::from(!self.events.comment(comment, moment)),
+            },
+            Body::Comment(_) | Body::Signal(_) | Body::Other => {
+                *self.counts.skipped.entry(pdu.header.pdu_type).or_default() += 1;
+            }
+        }
+        self.counts.reports_outside_run += u64::from(has_no_run && body.is_sign_of_life());
+    }
+
+    #[inline]
+    fn entity_state(&mut self, pdu: &Pdu, state: &EntityState, moment: Moment) {
+        match self.entities.report(&Report { state: *state, moment, is_lone_radio: false }, &mut self.news) {
+            Outcome::Renewed => {}
+            Outcome::Arrived => {
+                self.equipment.arrived(state.id, moment);
+                self.events.shots.arrived(state, moment);
+                self.run.arrived(state.id, moment.time_ns);
+            }
+            Outcome::Ignored => return self.counts.deactivated_unknown += 1,
+            Outcome::Refused => return self.counts.refused += 1,
+        }
+        if state.motion.appearance.is_deactivated() {
+            self.equipment.deactivated(state.id, moment);
+        }
+        self.counts.other_parameters += self.equipment.parameters(state.id, pdu, moment, &mut self.entities);
+    }
+
+    /// A radio that belongs to no entity becomes one, under the id that it gives.
+    fn transmitter(&mut self, radio: &Transmitter, moment: Moment) {
+        let waited_ns = self.equipment.transmitter(radio, moment, &self.rules, &mut self.entities);
+        let seems_alone = radio.entity == Id::NOBODY || radio.is_transmitting() || waited_ns >= RADIO_WAIT_NS;
+        let stands_alone = match self.entities.presence(radio.entity) {
+            Presence::Entity => false,
+            Presence::LoneRadio => true,
+            Presence::None => radio.is_attached.map_or(seems_alone, |is_attached| !is_attached),
+        };
+        if stands_alone {
+            match self.entities.report(&Report::of_lone_radio(radio, moment), &mut self.news) {
+                Outcome::Arrived => self.equipment.arrived(radio.entity, moment),
+                Outcome::Refused => self.counts.refused += 1,
+                Outcome::Renewed | Outcome::Ignored => {}
+            }
         }
     }
 
-    /// Applies the timeouts, and hands over how things stand.
+    /// Applies the timeouts, and hands over how things stand. The time must not fall.
     pub fn close_tick(&mut self, time_ns: i64) -> Tick {
         self.open_tick();
         let now = self.moment(time_ns);
@@ -144,22 +179,35 @@ impl Exercise {
         let mut tables = Vec::from(self.entities.tables());
         self.equipment.write(now.clock_ns, &self.entities, &mut tables);
         self.is_tick_open = false;
-        Tick { tables, events: self.events.close_tick(now.clock_ns) }
+        let (events, comments) = self.events.close_tick(now.clock_ns);
+        Tick { tables, events, comments }
+    }
+
+    /// Forgets every entity and what it carries, because the mission is over.
+    pub fn forget_entities(&mut self) {
+        self.counts.refused += self.equipment.take_refused();
+        (self.entities, self.equipment) = Default::default();
     }
 
     /// Where the exercise stands.
+    #[inline]
     pub fn state(&self) -> RunState {
         self.run.state()
     }
 
-    /// The Start/Resume and Stop/Freeze PDUs since the last call.
-    pub fn take_orders(&mut self) -> Vec<Order> {
-        std::mem::take(&mut self.orders)
+    /// Whether any entity is live, other than radios that stand alone. One that leaves counts until its last tick.
+    pub fn has_entities(&self) -> bool {
+        self.entities.ids().next().is_some() || self.entities.is_any_about_to_leave()
     }
 
-    /// Whether the tick after the open one has an arrival to hand over, whatever else is received.
+    /// The sections of the conditions table that no entity has filled so far.
+    pub fn blank_sections(&self) -> impl Iterator<Item = &'static str> {
+        self.entities.blank_sections()
+    }
+
+    /// Whether the tick after the open one has a report to hand over, whatever else is received.
     pub fn needs_another_tick(&self) -> bool {
-        self.is_tick_open && self.entities.has_returning()
+        self.is_tick_open && self.entities.has_postponed()
     }
 
     /// Nothing times out before this.
@@ -168,31 +216,34 @@ impl Exercise {
         self.run.time_after_ns(deadline_ns)
     }
 
-    /// What has become of its PDUs.
-    pub fn counts(&self) -> &Counts {
-        &self.counts
+    /// What the user should be told, since the last call.
+    pub fn take_news(&mut self) -> News {
+        std::mem::take(&mut self.news)
     }
 
-    /// The reports that were dropped because there were too many entities or waiting events, or too much equipment.
-    pub fn refused(&self) -> u64 {
-        self.refused_count + self.equipment.refused()
+    /// What has become of its PDUs since the last call.
+    pub fn take_counts(&mut self) -> Counts {
+        self.counts.refused += self.equipment.take_refused();
+        std::mem::take(&mut self.counts)
     }
 
-    /// The reports of equipment whose entity never came, or has not yet.
-    pub fn unclaimed(&self) -> Unclaimed {
-        self.equipment.unclaimed(&self.entities)
+    /// The reports of equipment whose entity never came, or has not yet, since the last call.
+    pub fn take_unclaimed(&mut self) -> Unclaimed {
+        self.equipment.take_unclaimed(&self.entities)
     }
 
     /// Those that had their last sight in the tick before are now gone.
+    #[inline]
     fn open_tick(&mut self) {
         if !std::mem::replace(&mut self.is_tick_open, true) {
-            let departures = self.entities.open_tick();
+            let departures = self.entities.open_tick(&mut self.news);
             self.forget(&departures);
         }
     }
 
+    #[inline]
     fn moment(&self, time_ns: i64) -> Moment {
-        Moment { time_ns, clock_ns: self.run.clock_ns(time_ns), ordinal: self.counts.pdus }
+        Moment { time_ns, clock_ns: self.run.clock_ns(time_ns), ordinal: self.pdu_count }
     }
 
     fn forget(&mut self, departures: &[Departure]) {
@@ -202,10 +253,10 @@ impl Exercise {
     }
 
     fn order(&mut self, time_ns: i64, [sender, receiver]: [Id; 2], stop_reason: Option<u8>, state: RunState) {
-        self.orders.push(Order { time_ns, sender, receiver, stop_reason });
-        // Most orders are for one entity or one simulator, while the rest carry on.
-        if self.rules.follows_orders && receiver.is_everyone() {
-            self.run.enter(state, time_ns);
+        self.news.orders.push(Order { time_ns, sender, receiver, stop_reason });
+        // Most orders are for one entity, while the rest carry on.
+        if self.rules.follows_orders && receiver.addresses_applications() {
+            self.run.obey(receiver, state, self.entities.ids(), time_ns);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! The settings that shape an exercise's tables.
 
-use super::equipment::EquipmentTimeouts;
-use crate::pdu::{EntityState, EntityType};
+use crate::pdu::EntityType;
 
 /// How an exercise is kept.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +9,7 @@ pub struct Rules {
     pub timeouts: Timeouts,
     /// The least time between an entity's publications.
     pub publish_intervals: PublishIntervals,
-    /// Whether a Start/Resume or Stop/Freeze for everyone changes the run state.
+    /// Whether Start/Resume and Stop/Freeze change the run state.
     pub follows_orders: bool,
 }
 
@@ -19,18 +18,21 @@ pub struct Rules {
 pub struct Timeouts {
     /// Entities.
     pub entity_ns: i64,
-    /// Entities that stand still and report in version 7, which lets them do so less often.
-    pub stationary_entity_ns: i64,
-    /// Lasing episodes.
-    pub designator_ns: i64,
-    /// Radios, beams and IFF.
-    pub equipment: EquipmentTimeouts,
+    /// Entities that stand still and report in version 7, which lets them do so less often, and their radios.
+    pub stationary_ns: i64,
+    /// Radios, and the data links that they carry.
+    pub radio_ns: i64,
+    /// Beams.
+    pub beam_ns: i64,
+    /// IFF systems.
+    pub iff_ns: i64,
 }
 
 impl Timeouts {
-    pub(super) fn of(&self, entity: &EntityState) -> i64 {
-        let may_be_slow = entity.version >= 7 && entity.motion.velocity_mps == [0.0; 3];
-        if may_be_slow { self.stationary_entity_ns.max(self.entity_ns) } else { self.entity_ns }
+    /// `timeout_ns`, or the timeout of something at rest if it `may_be_slow` and that is longer.
+    #[inline]
+    pub(super) fn stretched(&self, timeout_ns: i64, may_be_slow: bool) -> i64 {
+        if may_be_slow { self.stationary_ns.max(timeout_ns) } else { timeout_ns }
     }
 }
 

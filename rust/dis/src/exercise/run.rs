@@ -1,6 +1,11 @@
 //! Whether the exercise is running, for those who follow Start/Resume and Stop/Freeze.
 
+use std::collections::BTreeSet;
+
 use crate::pdu::Id;
+
+/// Far more applications than an exercise has.
+const ORDER_LIMIT: usize = 1000;
 
 /// Where the exercise stands. Unless its orders are followed it is always running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +35,8 @@ pub struct Order {
 
 pub struct Run {
     state: RunState,
+    /// The orders in force, the latest last, each with its receiver.
+    orders: Vec<(Id, RunState)>,
     paused_since_ns: Option<i64>,
     paused_total_ns: i64,
 }
@@ -37,14 +44,50 @@ pub struct Run {
 impl Run {
     pub fn new(follows_orders: bool) -> Self {
         let state = if follows_orders { RunState::Waiting } else { RunState::Running };
-        Self { state, paused_since_ns: None, paused_total_ns: 0 }
+        Self { state, orders: Vec::new(), paused_since_ns: None, paused_total_ns: 0 }
     }
 
+    #[inline]
     pub fn state(&self) -> RunState {
         self.state
     }
 
-    pub fn enter(&mut self, state: RunState, time_ns: i64) {
+    /// Takes an order for everyone, a site or an application. The exercise runs as soon as one of the applications
+    /// that own its `entities` is started, and until all of them are stopped.
+    pub fn obey(&mut self, receiver: Id, ordered: RunState, entities: impl Iterator<Item = Id>, time_ns: i64) {
+        self.orders.retain(|&(earlier, _)| !receiver.covers(earlier));
+        self.orders.drain(..(self.orders.len() + 1).saturating_sub(ORDER_LIMIT));
+        self.orders.push((receiver, ordered));
+        let mut applications: BTreeSet<_> = entities.map(|entity| Id { number: 0, ..entity }).collect();
+        if applications.is_empty() {
+            // No entity shows who takes part, so the orders themselves must.
+            applications.extend(self.orders.iter().map(|&(receiver, _)| receiver));
+        }
+        if !applications.iter().any(|&application| receiver.covers(application)) {
+            return;
+        }
+        let states: Option<Vec<_>> = applications.iter().map(|&application| self.order_for(application)).collect();
+        match states {
+            _ if ordered == RunState::Running => self.enter(ordered, time_ns),
+            Some(states) if !states.contains(&RunState::Running) => {
+                self.enter(if states.contains(&RunState::Paused) { RunState::Paused } else { ordered }, time_ns);
+            }
+            _ => {}
+        }
+    }
+
+    /// An application may be started before any of its entities is heard.
+    pub fn arrived(&mut self, entity: Id, time_ns: i64) {
+        if self.order_for(entity) == Some(RunState::Running) {
+            self.enter(RunState::Running, time_ns);
+        }
+    }
+
+    fn order_for(&self, application: Id) -> Option<RunState> {
+        self.orders.iter().rev().find(|(receiver, _)| receiver.covers(application)).map(|&(_, state)| state)
+    }
+
+    fn enter(&mut self, state: RunState, time_ns: i64) {
         let has_no_run = matches!(self.state, RunState::Waiting | RunState::Stopped);
         if state == self.state || has_no_run && state != RunState::Running {
             return;
@@ -55,6 +98,7 @@ impl Run {
     }
 
     /// The clock of timeouts. It stands still in a pause, when simulators may fall silent.
+    #[inline]
     pub fn clock_ns(&self, time_ns: i64) -> i64 {
         self.paused_since_ns.unwrap_or(time_ns) - self.paused_total_ns
     }

@@ -2,17 +2,18 @@
 
 mod socket;
 
-use std::collections::VecDeque;
 use std::io;
 use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
 use std::net::{SocketAddr, UdpSocket};
-use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 pub use socket::ListenError;
+
+use crate::Traffic;
+use crate::datagram::{Batch, Datagram};
 
 /// Over ten seconds of 100,000 PDUs a second.
 const QUEUE_BYTES: usize = 256 << 20;
@@ -21,25 +22,6 @@ const LARGEST_DATAGRAM_BYTES: usize = 65_535;
 const STOP_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// While traffic flows it is left to gather for this long. Being woken for each datagram costs more than reading it.
 const GATHER_INTERVAL: Duration = Duration::from_micros(250);
-
-/// Datagrams in order of arrival.
-#[derive(Default)]
-struct Batch {
-    bytes: Vec<u8>,
-    /// Each datagram's arrival, and its place in `bytes`.
-    index: VecDeque<(Instant, Range<usize>)>,
-}
-
-impl Batch {
-    fn push(&mut self, arrival: Instant, datagram: &[u8]) {
-        self.index.push_back((arrival, self.bytes.len()..self.bytes.len() + datagram.len()));
-        self.bytes.extend_from_slice(datagram);
-    }
-
-    fn size_bytes(&self) -> usize {
-        self.bytes.len() + self.index.len() * size_of::<(Instant, Range<usize>)>()
-    }
-}
 
 #[derive(Default)]
 struct Queue {
@@ -50,6 +32,9 @@ struct Queue {
 
 struct Shared {
     socket: UdpSocket,
+    port: u16,
+    /// The times in the queue count from here.
+    opened: Instant,
     queue: Mutex<Queue>,
     stopping: AtomicBool,
 }
@@ -77,25 +62,30 @@ impl Shared {
     fn drain(&self, buffer: &mut [u8]) -> io::Result<bool> {
         let mut has_received = false;
         while !self.stopping.load(Ordering::Relaxed)
-            && let Some(length) = unless_empty(self.socket.recv(buffer))?
+            && let Some((length, sender)) = unless_empty(self.socket.recv_from(buffer))?
         {
-            self.enqueue(Instant::now(), &buffer[..length]);
+            let (time_ns, sender) = (self.elapsed_ns(), sender.ip().to_canonical());
+            self.enqueue(Datagram { time_ns, sender, port: self.port, bytes: &buffer[..length] });
             has_received = true;
         }
         Ok(has_received)
     }
 
-    fn enqueue(&self, arrival: Instant, datagram: &[u8]) {
+    fn elapsed_ns(&self) -> i64 {
+        self.opened.elapsed().as_nanos() as i64
+    }
+
+    fn enqueue(&self, datagram: Datagram) {
         let mut queue = self.queue();
-        if queue.batch.size_bytes() + datagram.len() > QUEUE_BYTES {
+        if queue.batch.waiting_bytes() + datagram.bytes.len() > QUEUE_BYTES {
             queue.overflowed += 1;
         } else {
-            queue.batch.push(arrival, datagram);
+            queue.batch.push(datagram);
         }
     }
 }
 
-fn unless_empty(received: io::Result<usize>) -> io::Result<Option<usize>> {
+fn unless_empty<T>(received: io::Result<T>) -> io::Result<Option<T>> {
     match received {
         Err(error) if matches!(error.kind(), WouldBlock | TimedOut | Interrupted) => Ok(None),
         other => other.map(Some),
@@ -108,51 +98,48 @@ pub struct Listener {
     thread: Option<JoinHandle<()>>,
     /// Out of the queue, and not yet handed over.
     taken: Batch,
-    competes_for_unicast: bool,
+    takes_unicast: bool,
 }
 
 impl Listener {
     /// Listens at a unicast, broadcast or multicast address, on the interface with this name or address if one is
     /// given.
     pub fn open(address: SocketAddr, interface: Option<&str>) -> Result<Self, ListenError> {
-        let (socket, competes_for_unicast) = socket::open(address, interface)?;
+        let (socket, takes_unicast) = socket::open(address, interface)?;
         socket.set_read_timeout(Some(STOP_CHECK_INTERVAL))?;
-        let shared = Arc::new(Shared { socket, queue: Mutex::default(), stopping: AtomicBool::new(false) });
+        let (port, opened) = (socket.local_addr()?.port(), Instant::now());
+        let shared =
+            Arc::new(Shared { socket, port, opened, queue: Mutex::default(), stopping: AtomicBool::new(false) });
         let receiver = Arc::clone(&shared);
         let thread = thread::Builder::new().name("heat-dis".into()).spawn(move || {
             let failure = receiver.receive_until_stopped().err();
             receiver.queue().failure = failure;
         })?;
-        Ok(Self { shared, thread: Some(thread), taken: Batch::default(), competes_for_unicast })
+        Ok(Self { shared, thread: Some(thread), taken: Batch::default(), takes_unicast })
     }
 
-    /// Hands `receive` each datagram that has arrived, until it breaks. Times are on the caller's clock, which now
+    /// Hands `traffic` each datagram that has arrived, until it breaks. Times are on the caller's clock, which now
     /// shows `now_ns`. A failure of the socket is reported once everything received before it has been handed over.
-    pub fn play(&mut self, now_ns: i64, mut receive: impl FnMut(&[u8], i64) -> ControlFlow<()>) -> io::Result<()> {
-        let now = Instant::now();
-        if self.taken.index.is_empty() {
-            self.taken.bytes.clear();
+    pub fn play(&mut self, traffic: &mut Traffic, now_ns: i64) -> io::Result<()> {
+        let elapsed_ns = self.shared.elapsed_ns();
+        if self.taken.is_empty() {
+            self.taken.clear();
             let mut queue = self.shared.queue();
             std::mem::swap(&mut self.taken, &mut queue.batch);
-            queue.failure.take_if(|_| self.taken.index.is_empty()).map_or(Ok(()), Err)?;
+            queue.failure.take_if(|_| self.taken.is_empty()).map_or(Ok(()), Err)?;
         }
-        while let Some((arrival, place)) = self.taken.index.pop_front() {
-            let age_ns = now.saturating_duration_since(arrival).as_nanos() as i64;
-            if receive(&self.taken.bytes[place], now_ns - age_ns).is_break() {
-                break;
-            }
-        }
+        _ = traffic.receive_batch(&mut self.taken, i64::MAX, |arrival_ns| now_ns - (elapsed_ns - arrival_ns).max(0));
         Ok(())
     }
 
     /// The port, which the system chose if 0 was asked for.
-    pub fn port(&self) -> io::Result<u16> {
-        Ok(self.shared.socket.local_addr()?.port())
+    pub fn port(&self) -> u16 {
+        self.shared.port
     }
 
-    /// Whether another program already had the port, so that unicast to it now reaches only one of the two.
-    pub fn competes_for_unicast(&self) -> bool {
-        self.competes_for_unicast
+    /// Whether it receives unicast, which then reaches no other program on its port.
+    pub fn takes_unicast(&self) -> bool {
+        self.takes_unicast
     }
 
     /// The size of receive buffer that the system granted.

@@ -31,7 +31,7 @@ pub enum ListenError {
     Io(#[from] io::Error),
 }
 
-/// The socket, and whether it competes with another program's for unicast.
+/// The socket, and whether it receives unicast.
 pub(super) fn open(address: SocketAddr, interface: Option<&str>) -> Result<(UdpSocket, bool), ListenError> {
     let mut interfaces = if_addrs::get_if_addrs()?;
     interfaces.retain(|candidate| candidate.ip().is_ipv4() == address.is_ipv4());
@@ -54,7 +54,6 @@ pub(super) fn open(address: SocketAddr, interface: Option<&str>) -> Result<(UdpS
         local.set_ip(own_address(address.ip(), chosen, &interfaces));
     }
     let takes_unicast = local.ip().is_unspecified() || interfaces.iter().any(|it| it.ip() == local.ip());
-    let competes_for_unicast = takes_unicast && UdpSocket::bind(local).is_err();
     socket.bind(&local.into()).map_err(|error| match error.kind() {
         io::ErrorKind::AddrNotAvailable => ListenError::ForeignAddress(address.ip()),
         io::ErrorKind::AddrInUse => ListenError::PortTaken(address.port()),
@@ -64,7 +63,7 @@ pub(super) fn open(address: SocketAddr, interface: Option<&str>) -> Result<(UdpS
     if address.ip().is_multicast() {
         join(&socket, address.ip(), chosen.map_or(&interfaces, std::slice::from_ref))?;
     }
-    Ok((socket.into(), competes_for_unicast))
+    Ok((socket.into(), takes_unicast))
 }
 
 fn find<'a>(wanted: &str, interfaces: &'a [Interface]) -> Result<&'a Interface, ListenError> {

@@ -11,6 +11,8 @@ use super::{Header, Id, Malformed};
 pub struct Emission {
     /// The emitting entity.
     pub entity: Id,
+    /// Each system in it lists all of its beams, as a heartbeat does before version 7.
+    pub lists_every_beam: bool,
     /// The systems reported on.
     pub systems: Vec<EmitterSystem>,
 }
@@ -74,9 +76,19 @@ pub struct Listing {
 
 impl Emission {
     pub(super) fn decode(header: Header, mut bytes: &[u8]) -> Result<Self, Malformed> {
-        let fields = Fields::<28>::take(&mut bytes)?;
-        let systems = counted(fields.u8(25), || EmitterSystem::take(header, &mut bytes))?;
-        Ok(Self { entity: fields.id(12), systems })
+        Self::take(header, &mut bytes)
+    }
+
+    pub(super) fn length(header: Header, bytes: &[u8]) -> Option<usize> {
+        let mut rest = bytes;
+        Self::take(header, &mut rest).ok().map(|_| bytes.len() - rest.len())
+    }
+
+    fn take(header: Header, bytes: &mut &[u8]) -> Result<Self, Malformed> {
+        const HEARTBEAT: u8 = 0;
+        let fields = Fields::<28>::take(bytes)?;
+        let systems = counted(fields.u8(25), || EmitterSystem::take(header, bytes))?;
+        Ok(Self { entity: fields.id(12), lists_every_beam: header.version < 7 && fields.u8(24) == HEARTBEAT, systems })
     }
 }
 
@@ -96,7 +108,9 @@ impl EmitterSystem {
 
 impl Beam {
     fn take(header: Header, bytes: &mut &[u8]) -> Result<Self, Malformed> {
-        let fields = Fields::<52>::take(bytes)?;
+        let fields = Fields::<48>::take(bytes)?;
+        // The PDU may end before its last beam's jamming technique.
+        let jamming_technique = Fields::<4>::take(bytes).map_or(0, |fields| fields.u32(0));
         Ok(Self {
             number: fields.u8(1),
             parameter_index: fields.u16(2),
@@ -109,14 +123,15 @@ impl Beam {
             function: fields.u8(44),
             high_density: fields.u8(46) != 0,
             active: header.version < 7 || fields.u8(47) & 1 == 0,
-            jamming_technique: fields.u32(48),
+            jamming_technique,
             listings: counted(fields.u8(45), || Listing::take(bytes))?,
         })
     }
 
-    /// Whether those it lists are locked: it tracks, guides or illuminates. Search beams list targets too.
+    /// Whether those it lists are locked: it tracks, guides, illuminates or is a missile's seeker, all the time or by
+    /// turns. Search beams list targets too.
     pub fn locks(&self) -> bool {
-        matches!(self.function, 4..=7)
+        matches!(self.function, 4..=7 | 11 | 22..=24)
     }
 
     /// Whether those it lists are jammed.

@@ -20,6 +20,11 @@ impl Appearance {
         (self.0 >> 3 & 3) as u8
     }
 
+    /// Whether the entity is a wreck, or dead.
+    pub fn is_destroyed(self) -> bool {
+        self.damage() == 3
+    }
+
     /// Whether the entity is held still, and must not be extrapolated.
     pub fn is_frozen(self) -> bool {
         self.bit(21)
@@ -45,6 +50,7 @@ pub struct Motion {
 }
 
 impl Motion {
+    #[inline]
     fn read<const N: usize>(fields: Fields<N>, at: usize) -> Self {
         Self {
             velocity_mps: fields.vector(at),
@@ -83,9 +89,10 @@ pub struct EntityState {
 }
 
 impl EntityState {
-    pub(super) const TYPE: u8 = 1;
-    const BYTES: usize = 144;
+    /// Up to the end of the marking. The capabilities that follow are not recorded, and some senders leave them out.
+    const BYTES: usize = 140;
 
+    #[inline]
     pub(super) fn decode(header: Header, bytes: &[u8]) -> Result<Self, Malformed> {
         let fields = Fields::<{ Self::BYTES }>::of(bytes)?;
         Ok(Self {
@@ -103,6 +110,7 @@ impl EntityState {
         })
     }
 
+    #[inline]
     pub(super) fn active_id(bytes: &[u8]) -> Option<Id> {
         let fields = Fields::<{ Self::BYTES }>::of(bytes).ok()?;
         (!Motion::read(fields, 36).appearance.is_deactivated()).then(|| fields.id(12))
@@ -115,8 +123,20 @@ impl EntityState {
             _ => self.marking.split(|&byte| byte == 0).next(),
         };
         let text = text.unwrap_or_default().trim_ascii();
-        // Checking is several times quicker than mending.
-        str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed)
+        String::from_utf8_lossy(text)
+    }
+
+    /// Whether it says the same as `other` of what the entity is and how it looks.
+    #[inline]
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let looks = |it: &Self| (it.force, it.entity_type, it.alternative_type, it.motion.appearance, it.character_set);
+        looks(self) == looks(other) && self.marking == other.marking
+    }
+
+    /// Whether it may report less often: version 7 allows that of an entity at rest.
+    #[inline]
+    pub fn may_be_slow(&self) -> bool {
+        self.version >= 7 && self.motion.velocity_mps == [0.0; 3]
     }
 }
 

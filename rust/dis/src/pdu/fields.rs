@@ -19,7 +19,7 @@ impl<'a, const N: usize> Fields<'a, N> {
     }
 
     pub fn bytes<const LENGTH: usize>(self, at: usize) -> [u8; LENGTH] {
-        std::array::from_fn(|index| self.0[at + index])
+        *self.0[at..].first_chunk().expect("every field lies within the checked length")
     }
 
     pub fn u8(self, at: usize) -> u8 {
@@ -58,4 +58,10 @@ impl<'a, const N: usize> Fields<'a, N> {
         let [kind, domain, _, _, category, subcategory, specific, extra] = self.bytes(at);
         EntityType { kind, domain, country: self.u16(at + 2), category, subcategory, specific, extra }
     }
+}
+
+/// Floats that a PDU may end before, in which case they are NaN.
+pub(super) fn optional_floats<const COUNT: usize>(bytes: &[u8], at: usize) -> [f32; COUNT] {
+    let float = |index| Some(f32::from_be_bytes(*bytes.get(at + 4 * index..)?.first_chunk()?));
+    std::array::from_fn(|index| float(index).unwrap_or(f32::NAN))
 }

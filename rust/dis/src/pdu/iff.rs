@@ -12,24 +12,35 @@ pub struct Iff {
     pub system_type: u16,
     /// Which model it is, in the numbers of SISO-REF-010.
     pub system_name: u16,
+    /// The master switch: 0 not stated, then off, standby, normal, emergency and low sensitivity.
+    pub system_mode: u8,
+    /// In a set that both asks and answers, whether this report is of the half that asks.
+    pub is_of_interrogator: bool,
     /// Bit 0: the system is on. Bits 1 to 6: it lacks that parameter.
     pub status: u8,
-    /// For a Mark X/XII transponder, bit 1 is emergency and bit 2 the identification pulse.
+    /// For a transponder, bit 1 is emergency and bit 2 the identification pulse.
     pub modifier: u8,
-    /// For a Mark X/XII transponder: Modes 1, 2, 3/A, 4, C and S.
+    /// For a transponder: Modes 1, 2, 3/A, 4, C and S.
     pub parameters: [u16; 6],
 }
 
 impl Iff {
     pub(super) fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
-        let fields = Fields::<60>::of(bytes)?;
+        const INTERROGATOR_BIT: u8 = 1 << 3;
+        const LACKS_LAST_PARAMETER: u8 = 1 << 6;
+        let fields = Fields::<58>::of(bytes)?;
+        let last = Fields::<60>::of(bytes).ok().map(|fields| fields.u16(58));
         Ok(Self {
             entity: fields.id(12),
             system_type: fields.u16(36),
             system_name: fields.u16(38),
-            status: fields.u8(44),
+            system_mode: fields.u8(40),
+            is_of_interrogator: fields.u8(41) & INTERROGATOR_BIT != 0,
+            status: fields.u8(44) | last.map_or(LACKS_LAST_PARAMETER, |_| 0),
             modifier: fields.u8(47),
-            parameters: std::array::from_fn(|index| fields.u16(48 + 2 * index)),
+            parameters: std::array::from_fn(
+                |index| if index < 5 { fields.u16(48 + 2 * index) } else { last.unwrap_or(0) },
+            ),
         })
     }
 
@@ -48,14 +59,15 @@ impl Iff {
         self.is_understood().then_some(self.modifier & 0b100 != 0)
     }
 
-    /// Other systems than the Mark X/XII transponder lay out their modifier and parameters in other ways.
+    /// The Mark X, XII and XIIA, Mode 5 and Mode S transponders share one first layer. Interrogators and the Soviet,
+    /// RRB and TCAS sets lay out their modifier and parameters in other ways.
     fn is_understood(&self) -> bool {
-        self.system_type == 1
+        matches!(self.system_type, 1 | 9..=13) && !self.is_interrogator()
     }
 
     /// Whether it asks rather than answers.
     pub fn is_interrogator(&self) -> bool {
-        matches!(self.system_type, 2 | 4 | 6..=8)
+        matches!(self.system_type, 2 | 4 | 6..=8) || matches!(self.system_type, 12 | 13) && self.is_of_interrogator
     }
 
     /// The parameters of Modes 1, 2, 3/A, 4, C and S, each if the system has that mode and is understood.

@@ -1,15 +1,23 @@
 //! Transmitter, and the headers of Signal.
 
 use super::fields::Fields;
-use super::{Id, Malformed};
+use super::{EntityType, Header, Id, Malformed};
 
 /// Transmitter, type 25.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transmitter {
-    /// The entity that carries the radio.
+    /// The sender's protocol version, on which the radio's timeout depends.
+    pub version: u8,
+    /// The entity that carries the radio, or an id of its own if none does.
     pub entity: Id,
+    /// Whether an entity carries it, where version 7 says.
+    pub is_attached: Option<bool>,
     /// Tells the entity's radios apart.
     pub radio: u16,
+    /// What kind of radio it is.
+    pub radio_type: EntityType,
+    /// Earth-centred, Earth-fixed.
+    pub antenna_position_m: [f64; 3],
     /// 0 off, 1 on, 2 transmitting.
     pub state: u8,
     /// What feeds it, in the numbers of SISO-REF-010.
@@ -29,11 +37,15 @@ pub struct Transmitter {
 }
 
 impl Transmitter {
-    pub(super) fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
-        let fields = Fields::<104>::of(bytes)?;
+    pub(super) fn decode(header: Header, bytes: &[u8]) -> Result<Self, Malformed> {
+        let fields = Fields::<100>::of(bytes)?;
         Ok(Self {
+            version: header.version,
             entity: fields.id(12),
+            is_attached: [None, Some(false), Some(true), None][usize::from(header.status >> 4 & 3)],
             radio: fields.u16(18),
+            radio_type: fields.entity_type(20),
+            antenna_position_m: fields.position(32),
             state: fields.u8(28),
             input_source: fields.u8(29),
             frequency_hz: fields.u64(72),
@@ -43,6 +55,11 @@ impl Transmitter {
             crypto_system: fields.u16(96),
             crypto_key: fields.u16(98),
         })
+    }
+
+    /// Whether it is keyed.
+    pub fn is_transmitting(&self) -> bool {
+        self.state == 2
     }
 }
 

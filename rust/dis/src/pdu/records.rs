@@ -23,9 +23,14 @@ impl Id {
         (self != Self::NOBODY).then_some(self)
     }
 
-    /// Whether this address takes in every application of every site. Entity 0 is the application itself.
-    pub fn is_everyone(self) -> bool {
-        matches!(self, Self { site: u16::MAX, application: u16::MAX, number: u16::MAX | 0 })
+    /// As the receiver of an order, whether it is for whole applications. Entity 0 is the application itself.
+    pub fn addresses_applications(self) -> bool {
+        matches!(self.number, u16::MAX | 0)
+    }
+
+    /// As the receiver of an order, whether it takes in the application of `other`. 65535 stands for all.
+    pub fn covers(self, other: Self) -> bool {
+        [u16::MAX, other.site].contains(&self.site) && [u16::MAX, other.application].contains(&self.application)
     }
 
     /// The three parts as one integer.
@@ -82,6 +87,12 @@ impl EntityType {
     pub const AIR: u8 = 2;
     /// The domain of ships.
     pub const SURFACE: u8 = 3;
+
+    /// Whether the two agree down to the category. Senders often differ from one PDU to another below that.
+    pub fn is_same_family(self, other: Self) -> bool {
+        let family = |it: Self| (it.kind, it.domain, it.country, it.category);
+        family(self) == family(other)
+    }
 
     /// Where the entity operates. A munition's domain names its target instead, and a supply's its class.
     pub fn own_domain(self) -> Option<u8> {

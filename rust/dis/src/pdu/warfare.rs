@@ -1,6 +1,6 @@
 //! Fire and Detonation.
 
-use super::fields::Fields;
+use super::fields::{Fields, optional_floats};
 use super::{EntityType, Header, Id, Malformed};
 
 /// What a Fire and its Detonation both say.
@@ -60,16 +60,17 @@ pub struct Fire {
     pub shot: Shot,
     /// The fire mission, or 0.
     pub mission_index: u32,
-    /// The range that the fire control assumed, or 0.
+    /// The range that the fire control assumed. 0 or NaN if it is not given.
     pub range_m: f32,
 }
 
 impl Fire {
     pub(super) fn decode(header: Header, bytes: &[u8]) -> Result<Self, Malformed> {
         const EXPENDABLE_DESCRIPTOR: u8 = 0b1_0000;
-        let fields = Fields::<96>::of(bytes)?;
+        let fields = Fields::<92>::of(bytes)?;
         let shot = Shot::read(fields, [40, 80, 64], header.status & EXPENDABLE_DESCRIPTOR == 0);
-        Ok(Self { shot, mission_index: fields.u32(36), range_m: fields.f32(92) })
+        let [range_m] = optional_floats(bytes, 92);
+        Ok(Self { shot, mission_index: fields.u32(36), range_m })
     }
 
     /// Whether this launches chaff, a flare or the like, and is no shot.
@@ -78,11 +79,24 @@ impl Fire {
     }
 }
 
+/// What kind of thing a Detonation is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Descriptor {
+    /// A weapon.
+    Munition = 1,
+    /// A flare or the like, as it ignites.
+    Expendable,
+    /// Something else that blows up, such as a vehicle.
+    Explosion,
+}
+
 /// Detonation, type 3.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detonation {
     /// The shot.
     pub shot: Shot,
+    /// What went off.
+    pub descriptor: Descriptor,
     /// Where it struck, in the target's body axes.
     pub position_on_target_m: [f32; 3],
     /// The outcome, in the numbers of SISO-REF-010.
@@ -91,15 +105,27 @@ pub struct Detonation {
 
 impl Detonation {
     pub(super) fn decode(header: Header, bytes: &[u8]) -> Result<Self, Malformed> {
-        const OTHER_DESCRIPTORS: u8 = 0b11_0000;
-        let fields = Fields::<104>::of(bytes)?;
-        let shot = Shot::read(fields, [48, 36, 72], header.status & OTHER_DESCRIPTORS == 0);
-        Ok(Self { shot, position_on_target_m: fields.vector(88), result: fields.u8(100) })
+        let fields = Fields::<101>::of(bytes)?;
+        let stated = header.status >> 4 & 3;
+        let shot = Shot::read(fields, [48, 36, 72], stated == 0);
+        let descriptor = match stated {
+            _ if shot.munition_type.kind == EntityType::EXPENDABLE => Descriptor::Expendable,
+            0 => Descriptor::Munition,
+            1 => Descriptor::Expendable,
+            _ => Descriptor::Explosion,
+        };
+        Ok(Self { shot, descriptor, position_on_target_m: fields.vector(88), result: fields.u8(100) })
     }
 
-    /// Whether it struck the entity that it names: an impact, a proximate burst, an HE, armour-piercing or air hit,
-    /// or a kill.
+    /// Whether a weapon struck the entity that it names: an impact, a proximate burst, an HE, armour-piercing or air
+    /// hit, or a kill.
     pub fn is_hit(&self) -> bool {
-        matches!(self.result, 1 | 2 | 7..=10 | 17 | 26..=30) && self.shot.target != Id::NOBODY
+        let has_struck = matches!(self.result, 1 | 2 | 7..=10 | 17) || self.is_kill();
+        has_struck && self.shot.target != Id::NOBODY && self.descriptor == Descriptor::Munition
+    }
+
+    /// Whether its result says that it killed.
+    pub fn is_kill(&self) -> bool {
+        matches!(self.result, 26..=30)
     }
 }

@@ -9,6 +9,8 @@ rows! {
     EmitterTargetRow { entity: u32, targets: EmitterTarget }
     LockRow { entity: u32, target_entity_id: Key, beam: Emitter }
     JammingRow { entity: u32, victim: Key, beam: Emitter }
+    /// When a beam, a lock or a jamming began or ended. A beam has no `target`, and the others no beam.
+    EdgeRow { verb: i32, owner: Key, target: Key, emitter_id: u8, beam_id: u8, time_ns: i64 }
     IffRow { entity: u32, iff: Iff }
     SelectedRadioRow { entity: u32, radio: Tuning }
     RadioRow { entity: u32, radios: Radio }
@@ -154,10 +156,13 @@ impl Iff {
             modes.map(|mode| Flag::from(mode.map(|bits| bits >> 13 & 1 == 1)));
         let any_mode = |bit: u32| modes.iter().flatten().map(|bits| bits >> bit & 1 == 1).max().into();
         Self {
-            system_mode: match (iff.is_on(), iff.is_in_emergency()) {
-                (false, _) => OFF,
-                (true, Some(true)) => EMERGENCY,
-                (true, _) => NORMAL,
+            // The schema's values are those of DIS. What the system does overrules a switch that stands at normal.
+            system_mode: match (iff.system_mode, iff.is_on(), iff.is_in_emergency()) {
+                (stated @ (1 | 2), ..) => Code(stated),
+                (_, false, _) => OFF,
+                (_, _, Some(true)) => EMERGENCY,
+                (0, ..) => NORMAL,
+                (stated, ..) => Code::up_to(5, stated),
             },
             mode_1_enabled,
             mode_1_code: octal_code(mode_1),
@@ -209,7 +214,7 @@ impl Radio {
             band: frequency.map_or(Code::UNKNOWN, band),
             secure: (radio.crypto_system != 0).into(),
             powered: (radio.state != 0).into(),
-            transmitting: (radio.state == 2).into(),
+            transmitting: radio.is_transmitting().into(),
             bandwidth: positive(radio.bandwidth_hz),
             power: finite(radio.power_dbm),
             frequency_hopping: (spread_spectrum & 1 == 1).into(),

@@ -1,18 +1,28 @@
 //! Events, one table for each payload.
 
-use super::cell::{Cell, Code, Key, Number, rows};
+use super::cell::{Cell, Code, Flag, Key, Number, rows};
 use super::common::{DisEntityType, DisEventId, Float3, LlaPosition, finite, positive};
 use crate::geodesy::Place;
 use crate::pdu::{self, Id};
 
-/// The values of TrackingEventType that PDUs raise directly.
-#[derive(Clone, Copy)]
+/// `DETONATION_RESULT_DETONATION`.
+const DETONATION: Code = Code(5);
+
+/// The values of TrackingEventType that PDUs raise or date.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verb {
     Fired = 1,
     Detonation = 2,
     Hit = 3,
     Collision = 4,
     Lased = 5,
+    TargetLocked = 7,
+    TargetReleased = 8,
+    EmissionStarted = 9,
+    EmissionStopped = 10,
+    Jammed = 13,
+    JammingEnded = 14,
+    ModeChanged = 16,
     CountermeasureDeployed = 19,
 }
 
@@ -23,8 +33,9 @@ rows! {
     CountermeasureRow { envelope: Envelope, payload: Countermeasure }
     DetonationRow { envelope: Envelope, payload: Detonation }
     HitRow { envelope: Envelope, payload: Hit }
-    CollisionRow { envelope: Envelope, payload: Collision }
-    LasedRow { envelope: Envelope, payload: Lased }
+    /// `unpaused_ns` is its time on the clock of timeouts, which stands still in a pause.
+    CollisionRow { envelope: Envelope, unpaused_ns: i64, payload: Collision }
+    LasedRow { envelope: Envelope, unpaused_ns: i64, payload: Lased }
 
     Fired {
         bullet_entity_id: Key,
@@ -66,8 +77,10 @@ rows! {
         quantity: Number,
         rate_of_fire: f32 = "1/min",
         position_on_target: Float3,
+        detonation_type: Code,
     }
     Hit {
+        killed: Flag,
         bullet_entity_id: Key,
         position: LlaPosition,
         position_on_target: Float3,
@@ -133,7 +146,7 @@ impl Countermeasure {
 }
 
 impl Detonation {
-    /// `munition` is the one that the shot's Fire named, if that was seen.
+    /// `munition` is the one that it names, or else the one that its Fire did.
     pub fn new(detonation: &pdu::Detonation, munition: Id, time_of_flight_ns: Option<i64>) -> Self {
         let shot = &detonation.shot;
         let place = Place::at(shot.position_m);
@@ -153,14 +166,24 @@ impl Detonation {
             quantity: quantity(shot),
             rate_of_fire: rate_of_fire(shot),
             position_on_target: on_entity(shot.target, detonation.position_on_target_m),
+            detonation_type: Code(detonation.descriptor as u8),
         }
     }
 
-    pub fn hit(&self) -> Hit {
+    /// For a round that names itself as its target. It went off, and struck nothing that is known.
+    pub fn clear_target(&mut self) {
+        (self.target_entity_id, self.position_on_target) = (Key::UNKNOWN, Float3::UNKNOWN);
+        if matches!(self.result.0, 1 | 2) {
+            self.result = DETONATION;
+        }
+    }
+
+    pub fn hit(&self, has_killed: bool) -> Hit {
         let Self { position, position_on_target, munition_type, dis_event_id, dis_result, firing_entity_id, .. } =
             *self;
         let bullet_entity_id = self.munition_entity_id;
         Hit {
+            killed: has_killed.then_some(true).into(),
             bullet_entity_id,
             position,
             position_on_target,
@@ -230,7 +253,6 @@ fn countermeasure_type(expendable: pdu::EntityType) -> Code {
 fn detonation_result(dis_result: u8) -> Code {
     const ENTITY_IMPACT: Code = Code(1);
     const GROUND_IMPACT: Code = Code(3);
-    const DETONATION: Code = Code(5);
     const WATER_IMPACT: Code = Code(7);
     const AIR_BURST: Code = Code(8);
     const STRUCTURE_IMPACT: Code = Code(9);

@@ -5,9 +5,11 @@
 
 pub(crate) mod cell;
 mod common;
+pub(crate) mod condition;
 pub(crate) mod entity;
 pub(crate) mod equipment;
 pub(crate) mod event;
+pub(crate) mod parameters;
 
 use std::sync::Arc;
 
@@ -82,11 +84,17 @@ macro_rules! tables {
 
 tables! {
     "entities": entity::Entity,
-    "states": entity::State,
+    "movements": entity::Movement,
+    "conditions": condition::Condition,
+    "parts": parameters::PartRow,
+    "stations": parameters::StationRow,
+    "parents": parameters::ParentRow,
+    "associations": parameters::AssociationRow,
     "emitters": equipment::EmitterRow,
     "emitter_targets": equipment::EmitterTargetRow,
     "locks": equipment::LockRow,
     "jamming": equipment::JammingRow,
+    "edges": equipment::EdgeRow,
     "iff": equipment::IffRow,
     "selected_radios": equipment::SelectedRadioRow,
     "radios": equipment::RadioRow,
