@@ -29,9 +29,15 @@ _SOURCES: dict[str, Callable[[str, Settings], Source]] = {
 }
 
 
-def source(address: str | PathLike[str], settings: Settings | None = None) -> Source:
-    """The source that `heat record` would take for `address`. Nothing is opened until it is recorded."""
-    address = fspath(address)
+def source(address: str | PathLike[str] | Sequence[str | PathLike[str]], settings: Settings | None = None) -> Source:
+    """The source that `heat record` would take for `address`. Nothing is opened until it is recorded.
+
+    A list of several capture files and folders is one capture.
+    """
+    addresses = [address] if isinstance(address, str | PathLike) else address
+    if len(addresses) != 1:
+        return DisSource(addresses, settings)
+    address = fspath(addresses[0])
     scheme = address.lower() if address.lower() in _SOURCES else _scheme(address)
     if scheme not in _SOURCES:
         known = ", ".join(f"{scheme}://" for scheme in _SOURCES if scheme)

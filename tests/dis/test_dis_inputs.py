@@ -11,7 +11,7 @@ import time
 import pyarrow
 import pytest
 
-from heat_engine import DisSource, Recorder, SourceError, UsageError
+from heat_engine import Recorder, SourceError, UsageError, source
 from heat_engine.sources.dis import captures
 from tests.dis import pdus
 from tests.dis.captures import Recorded, pcap_bytes
@@ -24,7 +24,7 @@ THIRDS = [pcap_bytes(TIMELINE[first : first + 14]) for first in (0, 14, 28)]
 @pytest.fixture
 def recording_of(tmp_path):
     def record_source(address):
-        summary = Recorder(DisSource(address), [tmp_path / "out.mcap"]).run()
+        summary = Recorder(source(address), [tmp_path / "out.mcap"]).run()
         return Recorded(summary.sessions[0].locations[0])
 
     return record_source
@@ -104,7 +104,7 @@ def test_a_folder_that_cannot_be_read_says_why(contents, cause, folder, recordin
 @pytest.mark.parametrize("addresses", [[], ["a.pcap", "-"], ["a.pcap", "dis://127.0.0.1:0"]])
 def test_only_files_and_folders_go_together(addresses):
     with pytest.raises(UsageError):
-        DisSource(addresses)
+        source(addresses)
 
 
 def test_the_first_pass_shows_its_progress(folder, recording_of, monkeypatch, caplog):
@@ -135,7 +135,7 @@ def test_standard_input_with_no_dis_gives_an_error_and_no_output(tmp_path):
 @pytest.mark.parametrize("ending", ["goes on", "is damaged", "is stopped"])
 def test_a_pipe_that_stalls_holds_time_still_and_does_not_hold_up_a_stop(ending, tmp_path, assert_whole):
     os.mkfifo(tmp_path / "pipe")
-    recorder, done = Recorder(DisSource(tmp_path / "pipe"), [tmp_path / "out.mcap"]), threading.Event()
+    recorder, done = Recorder(source(tmp_path / "pipe"), [tmp_path / "out.mcap"]), threading.Event()
 
     def feed():
         with (tmp_path / "pipe").open("wb", buffering=0) as pipe:
