@@ -8,6 +8,7 @@ from google.protobuf.message import Message
 
 from heat_engine import schema
 from heat_engine.engine import Event
+from heat_engine.schema import state_labels
 from heat_engine.settings.simconnect import Prepar3DVariable as Weapon
 from heat_engine.sources.simconnect import aircraft
 from heat_engine.sources.simconnect.flight import Sighting
@@ -32,18 +33,12 @@ class _State(NamedTuple):
     target_id: int | None = 0
 
 
-class _Label(NamedTuple):
-    on: str
-    off: str
-    is_off_extended: bool = False
-
-
 _LABELS = {
-    "airborne": _Label("airborne", "grounded"),
-    "engine_running": _Label("engine_running", "engine_stopped"),
-    "stalling": _Label("stall_warning_on", "stall_warning_off"),
-    "overspeeding": _Label("overspeed_warning_on", "overspeed_warning_off", is_off_extended=True),
-    "armed": _Label("master_arm_on", "master_arm_off"),
+    "airborne": state_labels.AIRBORNE,
+    "engine_running": state_labels.ENGINE,
+    "stalling": state_labels.STALL_WARNING,
+    "overspeeding": state_labels.OVERSPEED_WARNING,
+    "armed": state_labels.MASTER_ARM,
 }
 
 
@@ -86,7 +81,8 @@ class Transitions:
             elif change == (True, False) and (self._extended or not label.is_off_extended):
                 yield _state_changed(label.off)
         if after.weapon != before.weapon and (after.weapon or self._extended):
-            yield _state_changed(f"weapon_selected:{after.weapon}" if after.weapon else "weapon_selection_cleared")
+            selected = state_labels.WEAPON_SELECTED + after.weapon
+            yield _state_changed(selected if after.weapon else state_labels.WEAPON_SELECTION_CLEARED)
 
     def _gunfire(self, before: _State, after: _State, earlier: Sample, sample: Sample) -> Iterator[_Occurrence]:
         if (before.trigger_pulled, after.trigger_pulled) != (False, True):
