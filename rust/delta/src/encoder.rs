@@ -1,52 +1,14 @@
 //! Finds the track of each piece, and writes how the piece differs from it.
 
-use heat_wire::put_varint;
 use rustc_hash::FxHashMap;
 
+use crate::coded::Coded;
 use crate::frame::{Piece, find_slots, first_piece, opening_bytes};
 use crate::mask::{Difference, Mask};
-use crate::residuals::ResidualWriter;
-use crate::streams::{Streams, op};
-use crate::tracks::{Slots, TRACKS_LIMIT_BYTES, Track, Tracks};
+use crate::streams::op;
+use crate::tracks::{Slots, TRACKS_LIMIT_BYTES, Tracks};
 
-/// Where the encoder writes. Its memory serves for one chunk after another.
-#[derive(Default)]
-pub struct Coded {
-    ops: Vec<u8>,
-    literals: Vec<u8>,
-    wide: ResidualWriter<i64>,
-    narrow: ResidualWriter<i32>,
-}
-
-impl Coded {
-    /// Empties it for the next chunk.
-    pub fn clear(&mut self) {
-        self.ops.clear();
-        self.literals.clear();
-        self.wide.clear();
-        self.narrow.clear();
-    }
-
-    /// All that has been written since it was cleared. Some work is left for this, which another thread can do.
-    pub fn streams(&mut self) -> Streams<&[u8]> {
-        Streams { ops: &self.ops, literals: &self.literals, wide: self.wide.trimmed(), narrow: self.narrow.trimmed() }
-    }
-
-    #[inline(always)]
-    fn put_numbers(&mut self, op: u8, piece: &[u8], track: Track) {
-        self.ops.push(op);
-        self.wide.gather(&track.slots.wide, piece, track.memory, track.wide.1);
-        self.narrow.gather(&track.slots.narrow, piece, track.memory, track.narrow.1);
-        if self.wide.has_whole_batch() {
-            self.wide.flush(track.wide.0);
-        }
-        if self.narrow.has_whole_batch() {
-            self.narrow.flush(track.narrow.0);
-        }
-    }
-}
-
-/// What a piece is. One that is the same thing, in the same shape, continues the same track.
+/// What a piece is about.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Subject {
     /// What the caller puts before each frame.
@@ -59,6 +21,14 @@ enum Subject {
     Component { id: u64, kind: u32, repeat: u16 },
 }
 
+/// Pieces with the same key share a track, as long as their slots are the same too.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    channel: u16,
+    subject: Subject,
+    piece_bytes: u32,
+}
+
 /// Codes bytes against what it has been given since it was last restarted. A `channel` keeps stations apart.
 #[derive(Default)]
 pub struct Encoder {
@@ -67,9 +37,8 @@ pub struct Encoder {
     masks: Vec<Mask>,
     shape_numbers: FxHashMap<Slots, u32>,
     /// By track.
-    subjects: Vec<Subject>,
-    /// By channel, subject and shape.
-    track_numbers: FxHashMap<(u16, Subject, u32), u32>,
+    keys: Vec<Key>,
+    track_numbers: FxHashMap<Key, u32>,
     /// Those of the piece in hand.
     slots: Slots,
 }
@@ -79,7 +48,7 @@ impl Encoder {
     pub fn restart(&mut self) {
         self.tracks.clear();
         self.masks.clear();
-        self.subjects.clear();
+        self.keys.clear();
         self.shape_numbers.clear();
         self.track_numbers.clear();
     }
@@ -89,40 +58,24 @@ impl Encoder {
         self.tracks.size_bytes() > TRACKS_LIMIT_BYTES / 2
     }
 
-    /// Codes bytes that are like no others.
-    pub fn put_literal(&self, bytes: &[u8], out: &mut Coded) {
-        if !bytes.is_empty() {
-            out.ops.push(op::LITERAL);
-            put_varint(bytes.len() as u64, &mut out.ops);
-            out.literals.extend_from_slice(bytes);
-        }
-    }
-
     /// Codes bytes that stand before each message of a channel, and have their numbers in `slots`.
     pub fn put_prefix(&mut self, channel: u16, prefix: &[u8], slots: &Slots, out: &mut Coded) {
         assert_eq!(prefix.len(), slots.piece_bytes);
-        self.slots.clone_from(slots);
-        self.put_in_slots(channel, Subject::Prefix, prefix, out);
-        self.flush(out);
+        self.put_piece(channel, Subject::Prefix, prefix, |found| found.clone_from(slots), out);
+        out.flush(&mut self.tracks);
     }
 
     /// Codes a serialized frame. Anything else comes back as it was too, but saves nothing.
     pub fn put_frame(&mut self, channel: u16, frame: &[u8], out: &mut Coded) {
         let (opening, mut rest) = frame.split_at(opening_bytes(frame));
-        find_slots(opening, 0, &mut self.slots);
-        self.put_in_slots(channel, Subject::Opening, opening, out);
+        self.put_piece(channel, Subject::Opening, opening, |slots| find_slots(opening, 0, slots), out);
         loop {
             rest = put_while_expected(self, rest, out);
             if rest.is_empty() {
-                return self.flush(out);
+                return out.flush(&mut self.tracks);
             }
             rest = self.put_unexpected(channel, rest, out);
         }
-    }
-
-    fn flush(&mut self, out: &mut Coded) {
-        out.wide.flush(&mut self.tracks.wide);
-        out.narrow.flush(&mut self.tracks.narrow);
     }
 
     /// Codes the start of `rest` if that differs from the expected track in nothing but its numbers. Gives what is left.
@@ -143,73 +96,89 @@ impl Encoder {
     fn put_unexpected<'a>(&mut self, channel: u16, rest: &'a [u8], out: &mut Coded) -> &'a [u8] {
         let (what, size_bytes) = first_piece(rest);
         let (piece, after) = rest.split_at(size_bytes);
-        match (what, self.subjects.get(self.tracks.last() as usize)) {
-            (Piece::Head { id, envelope_bytes }, _) => {
-                find_slots(piece, envelope_bytes, &mut self.slots);
-                self.put_in_slots(channel, Subject::Head { id }, piece, out);
+        let last_subject = self.keys.get(self.tracks.last() as usize).map(|key| key.subject);
+        let (subject, fields_start) = match (what, last_subject) {
+            (Piece::Head { id, envelope_bytes }, _) => (Subject::Head { id }, envelope_bytes),
+            (Piece::Component { kind }, Some(Subject::Component { id, kind: last_kind, repeat }))
+                if last_kind == kind =>
+            {
+                (Subject::Component { id, kind, repeat: repeat.wrapping_add(1) }, 0)
             }
-            (Piece::Component { kind }, Some(last @ &(Subject::Head { id } | Subject::Component { id, .. }))) => {
-                let repeat = match *last {
-                    Subject::Component { kind: last_kind, repeat, .. } if last_kind == kind => repeat.wrapping_add(1),
-                    _ => 0,
-                };
-                find_slots(piece, 0, &mut self.slots);
-                self.put_in_slots(channel, Subject::Component { id, kind, repeat }, piece, out);
+            (Piece::Component { kind }, Some(Subject::Head { id } | Subject::Component { id, .. })) => {
+                (Subject::Component { id, kind, repeat: 0 }, 0)
             }
-            _ => self.put_literal(piece, out),
-        }
+            _ => {
+                out.put_literal(piece);
+                return after;
+            }
+        };
+        self.put_piece(channel, subject, piece, |slots| find_slots(piece, fields_start, slots), out);
         after
     }
 
-    /// Codes a piece that has `self.slots`, on the track of its subject.
-    fn put_in_slots(&mut self, channel: u16, subject: Subject, piece: &[u8], out: &mut Coded) {
-        let shape = self.shape_numbers.get(&self.slots).copied();
-        if let Some(&number) = shape.and_then(|shape| self.track_numbers.get(&(channel, subject, shape))) {
-            self.put_on_track(number, piece, out);
-        } else if !piece.is_empty() && self.tracks.can_hold_with_shape(&self.slots) {
-            out.ops.push(op::NEW);
-            put_varint(shape.map_or(self.masks.len() as u64, u64::from), &mut out.ops);
-            let shape = shape.unwrap_or_else(|| self.put_new_shape(out));
-            out.literals.extend_from_slice(piece);
-            let number = self.tracks.add(shape, piece).expect("there is memory for a track");
-            self.subjects.push(subject);
-            self.track_numbers.insert((channel, subject, shape), number);
-        } else {
-            self.put_literal(piece, out);
-        }
-    }
-
-    fn put_on_track(&mut self, number: u32, piece: &[u8], out: &mut Coded) {
-        if self.tracks.expect(number) {
-            out.ops.push(op::EXPECT);
-            put_varint(number.into(), &mut out.ops);
-        }
-        let track = self.tracks.expected().expect("the track exists");
-        let start = out.literals.len();
+    /// Codes a piece on the track of its subject. `find_slots` is called only if more than numbers have changed.
+    fn put_piece(
+        &mut self,
+        channel: u16,
+        subject: Subject,
+        piece: &[u8],
+        find_slots: impl Fn(&mut Slots),
+        out: &mut Coded,
+    ) {
+        let (key, expected) =
+            (Key { channel, subject, piece_bytes: piece.len() as u32 }, self.tracks.expected_number());
+        // The map is too large for the cache, so it is asked last.
+        let is_expected = self.keys.get(expected as usize) == Some(&key);
+        let known = if is_expected { Some(expected) } else { self.track_numbers.get(&key).copied() };
+        let Some((number, track)) = known.and_then(|number| Some((number, self.tracks.get(number)?))) else {
+            find_slots(&mut self.slots);
+            return self.put_new_track(key, piece, out);
+        };
+        let patch_start = out.literals.len();
         self.masks[track.shape as usize].put_patch(track.memory, piece, &mut out.literals);
-        if out.literals[start..].iter().any(|&byte| byte != 0) {
-            track.memory.iter_mut().zip(&out.literals[start..]).for_each(|(byte, patch)| *byte ^= patch);
-            out.put_numbers(op::PATCHED, piece, track);
-        } else {
-            out.literals.truncate(start);
-            match track.memory.starts_with(piece) {
-                true => out.ops.push(op::SAME),
-                false => out.put_numbers(op::MOVED, piece, track),
+        let is_patched = out.literals[patch_start..].iter().fold(0, |all, byte| all | byte) != 0;
+        if is_patched {
+            find_slots(&mut self.slots);
+            if self.slots != *track.slots {
+                out.literals.truncate(patch_start);
+                return self.put_new_track(key, piece, out);
             }
         }
+        if number != expected {
+            out.put_op(op::EXPECT, number as usize);
+        }
+        if is_patched {
+            track.memory.iter_mut().zip(&out.literals[patch_start..]).for_each(|(byte, patch)| *byte ^= patch);
+            out.put_numbers(op::PATCHED, piece, track);
+        } else {
+            out.literals.truncate(patch_start);
+            if track.memory.starts_with(piece) {
+                out.ops.push(op::SAME)
+            } else {
+                out.put_numbers(op::MOVED, piece, track)
+            }
+        }
+        self.tracks.expect(number);
         self.tracks.advance();
     }
 
-    fn put_new_shape(&mut self, out: &mut Coded) -> u32 {
-        put_varint(self.slots.piece_bytes as u64, &mut out.ops);
-        for (offsets, width) in [(&self.slots.wide, 8), (&self.slots.narrow, 4)] {
-            put_varint(offsets.len() as u64, &mut out.ops);
-            let mut end = 0;
-            for &offset in offsets {
-                put_varint((offset - end).into(), &mut out.ops);
-                end = offset + width;
-            }
+    /// Starts a track for a piece that has `self.slots`, if there is room.
+    fn put_new_track(&mut self, key: Key, piece: &[u8], out: &mut Coded) {
+        if piece.is_empty() || !self.tracks.can_hold_with_shape(&self.slots) {
+            return out.put_literal(piece);
         }
+        let known_shape = self.shape_numbers.get(&self.slots).copied();
+        let shape = known_shape.unwrap_or_else(|| self.add_shape());
+        out.put_op(op::NEW, shape as usize);
+        if known_shape.is_none() {
+            out.put_shape(&self.slots);
+        }
+        out.literals.extend_from_slice(piece);
+        self.keys.push(key);
+        self.track_numbers.insert(key, self.tracks.add(shape, piece).expect("there is memory for a track"));
+    }
+
+    fn add_shape(&mut self) -> u32 {
         let shape = self.tracks.add_shape(self.slots.clone()).expect("there is memory for a shape");
         self.masks.push(Mask::new(&self.slots));
         self.shape_numbers.insert(self.slots.clone(), shape);

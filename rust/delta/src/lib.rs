@@ -4,6 +4,7 @@
 //! remembers what one piece held last time. Its *slots* are the places of its numbers, which are predicted, so that only
 //! the error is kept. The decoder knows nothing of protobuf: it joins the pieces that it is told to.
 
+mod coded;
 mod decoder;
 mod encoder;
 mod frame;
@@ -14,7 +15,8 @@ mod streams;
 mod tracks;
 mod trim;
 
+pub use coded::Coded;
 pub use decoder::{DecodeError, Decoder, Decoding};
-pub use encoder::{Coded, Encoder};
+pub use encoder::Encoder;
 pub use streams::{Residuals, Streams};
 pub use tracks::Slots;

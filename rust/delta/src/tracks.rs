@@ -136,18 +136,28 @@ impl Tracks {
         Ok(number)
     }
 
-    /// Makes a track the successor of the one that was used last. Says whether that is news.
-    pub fn expect(&mut self, number: u32) -> bool {
+    /// Makes a track the successor of the one that was used last.
+    pub fn expect(&mut self, number: u32) {
         if let Some(last) = self.entries.get_mut(self.last as usize) {
             last.successor = number;
         }
-        std::mem::replace(&mut self.expected, number) != number
+        self.expected = number;
     }
 
     /// The successor of the track that was used last.
     #[inline(always)]
     pub fn expected(&mut self) -> Option<Track<'_>> {
-        let Entry { start, first_wide, first_narrow, shape, .. } = *self.entries.get(self.expected as usize)?;
+        self.get(self.expected)
+    }
+
+    /// Its number. If there is none, it is that of no track.
+    pub fn expected_number(&self) -> u32 {
+        self.expected
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, number: u32) -> Option<Track<'_>> {
+        let Entry { start, first_wide, first_narrow, shape, .. } = *self.entries.get(number as usize)?;
         let (slots, memory) = (&self.shapes[shape as usize], &mut self.memory[start as usize..]);
         Some(Track {
             shape,

@@ -39,7 +39,7 @@ impl Predictor {
             // A keyframe's gated components would lie among the tracks that move, and slow every frame down.
             match self.roles.get(&message.channel) {
                 Some(ChannelRole::Frames) => self.encoder.put_frame(message.channel, message.data(), out),
-                _ => self.encoder.put_literal(message.data(), out),
+                _ => out.put_literal(message.data()),
             }
         }
         is_continuation

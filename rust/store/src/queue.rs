@@ -23,7 +23,7 @@ pub struct Options {
 impl Options {
     pub(crate) fn compression_with(&self, queued_bytes: usize) -> Compression {
         match (self.compression, self.hurry_above_bytes) {
-            // Coding with `delta` takes less time than writing what it saves.
+            // It takes less time than the tick, so what it waits for is the disk, and more bytes would not help.
             (Compression::Delta, _) => Compression::Delta,
             (_, Some(limit)) if queued_bytes / 2 > limit => Compression::None,
             (Compression::Zstd, Some(limit)) if queued_bytes > limit => Compression::Lz4,
