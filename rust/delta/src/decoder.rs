@@ -1,36 +1,21 @@
 //! Follows the encoder's ops. It trusts nothing: memory grows only with bytes that are there, and may be refused.
 
-use std::collections::TryReserveError;
-
 use heat_wire::{Malformed, Wire};
 
-use crate::residuals::ResidualReader;
+use crate::error::DecodeError;
+use crate::residuals::{ReaderMemory, ResidualReader};
 use crate::streams::{Streams, op};
 use crate::tracks::{Slots, Track, Tracks};
 
-/// Why streams cannot be decoded. The decoder must then be restarted.
-#[derive(Debug, thiserror::Error)]
-pub enum DecodeError {
-    /// No encoder wrote them, or not after what this decoder has seen.
-    #[error("the streams are malformed")]
-    Malformed,
-    /// The system has no memory for them.
-    #[error(transparent)]
-    OutOfMemory(#[from] TryReserveError),
-}
-
-impl From<Malformed> for DecodeError {
-    fn from(_: Malformed) -> Self {
-        Self::Malformed
-    }
-}
+/// How many pieces have their steps worked out together.
+const BATCH_PIECE_COUNT: usize = 256;
 
 /// Decodes the streams of one chunk after another, in the order in which they were coded.
 #[derive(Default)]
 pub struct Decoder {
     tracks: Tracks,
-    wide_sizes: Vec<u8>,
-    narrow_sizes: Vec<u8>,
+    wide: ReaderMemory<i64>,
+    narrow: ReaderMemory<i32>,
 }
 
 impl Decoder {
@@ -45,8 +30,8 @@ impl Decoder {
             tracks: &mut self.tracks,
             ops: Wire(streams.ops),
             literals: streams.literals,
-            wide: ResidualReader::new(streams.wide, &mut self.wide_sizes)?,
-            narrow: ResidualReader::new(streams.narrow, &mut self.narrow_sizes)?,
+            wide: ResidualReader::new(streams.wide, &mut self.wide)?,
+            narrow: ResidualReader::new(streams.narrow, &mut self.narrow)?,
             left_bytes: size_bytes,
         })
     }
@@ -57,15 +42,24 @@ pub struct Decoding<'a> {
     tracks: &'a mut Tracks,
     ops: Wire<'a>,
     literals: &'a [u8],
-    wide: ResidualReader<'a>,
-    narrow: ResidualReader<'a>,
+    wide: ResidualReader<'a, i64>,
+    narrow: ResidualReader<'a, i32>,
     left_bytes: usize,
 }
 
 impl<'a> Decoding<'a> {
     /// Adds pieces to `out` until that holds at least `until_bytes`. The caller checks what comes out, by a checksum.
     pub fn fill(&mut self, out: &mut Vec<u8>, until_bytes: usize) -> Result<(), DecodeError> {
-        follow_ops(self, out, until_bytes)?;
+        while out.len() < until_bytes {
+            let count = self.ops.0.iter().take(BATCH_PIECE_COUNT).take_while(|&&op| op <= op::PATCHED).count();
+            match self.ops.0.split_off(..count.max(1)).ok_or(Malformed)? {
+                &[op] if count == 0 => self.follow_rare_op(op, out)?,
+                ops => {
+                    self.read_steps(ops)?;
+                    ops.iter().try_for_each(|&op| self.continue_track(op, out))?;
+                }
+            }
+        }
         let is_used_up =
             self.ops.0.is_empty() && self.literals.is_empty() && self.wide.is_used_up() && self.narrow.is_used_up();
         if self.left_bytes == 0 && !is_used_up {
@@ -74,9 +68,24 @@ impl<'a> Decoding<'a> {
         Ok(())
     }
 
+    /// Looks ahead along the tracks that these ops will use.
+    fn read_steps(&mut self, ops: &[u8]) -> Result<(), DecodeError> {
+        let mut number = self.tracks.expected_number();
+        for &op in ops {
+            let Track { slots, wide, narrow, .. } = self.tracks.get(number).ok_or(Malformed)?;
+            if op != op::SAME {
+                self.wide.batch.add(wide.1, slots.wide.len());
+                self.narrow.batch.add(narrow.1, slots.narrow.len());
+            }
+            number = self.tracks.successor(number);
+        }
+        self.wide.read_batch(&mut self.tracks.wide)?;
+        self.narrow.read_batch(&mut self.tracks.narrow)
+    }
+
     #[inline(always)]
     fn continue_track(&mut self, op: u8, out: &mut Vec<u8>) -> Result<(), DecodeError> {
-        let Track { slots, memory, wide, narrow, .. } = self.tracks.expected().ok_or(Malformed)?;
+        let Track { slots, memory, .. } = self.tracks.expected().ok_or(Malformed)?;
         let (last_piece, start) = (&mut memory[..slots.piece_bytes], out.len());
         if op == op::PATCHED {
             let patch = self.literals.split_off(..last_piece.len()).ok_or(Malformed)?;
@@ -84,8 +93,8 @@ impl<'a> Decoding<'a> {
         }
         append(last_piece, &mut self.left_bytes, out)?;
         if op != op::SAME {
-            self.wide.apply(&slots.wide, &mut out[start..], last_piece, wide.0, wide.1)?;
-            self.narrow.apply(&slots.narrow, &mut out[start..], last_piece, narrow.0, narrow.1)?;
+            self.wide.scatter(&slots.wide, &mut out[start..], last_piece);
+            self.narrow.scatter(&slots.narrow, &mut out[start..], last_piece);
         }
         self.tracks.advance();
         Ok(())
@@ -134,17 +143,6 @@ impl<'a> Decoding<'a> {
     fn number(&mut self) -> Result<u32, Malformed> {
         self.ops.varint()?.try_into().map_err(|_| Malformed)
     }
-}
-
-#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn follow_ops(decoding: &mut Decoding, out: &mut Vec<u8>, until_bytes: usize) -> Result<(), DecodeError> {
-    while out.len() < until_bytes {
-        match *decoding.ops.0.split_off_first().ok_or(Malformed)? {
-            op @ (op::MOVED | op::SAME | op::PATCHED) => decoding.continue_track(op, out)?,
-            op => decoding.follow_rare_op(op, out)?,
-        }
-    }
-    Ok(())
 }
 
 #[inline(always)]

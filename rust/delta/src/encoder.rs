@@ -1,9 +1,9 @@
 //! Finds the track of each piece, and writes how the piece differs from it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::coded::Coded;
-use crate::frame::{Piece, find_slots, first_piece, opening_bytes};
+use crate::frame::{Piece, find_slots, first_piece, for_each_gated_kind, opening_bytes};
 use crate::mask::{Difference, Mask};
 use crate::streams::op;
 use crate::tracks::{Slots, TRACKS_LIMIT_BYTES, Tracks};
@@ -19,6 +19,19 @@ enum Subject {
     Head { id: u64 },
     /// `repeat` counts those of its kind before it, as with wheels.
     Component { id: u64, kind: u32, repeat: u16 },
+}
+
+impl Subject {
+    /// That of a component which comes next, if this belongs to an entity.
+    fn followed_by(self, next_kind: u32) -> Option<Self> {
+        match self {
+            Self::Component { id, kind, repeat } if kind == next_kind => {
+                Some(Self::Component { id, kind, repeat: repeat.wrapping_add(1) })
+            }
+            Self::Head { id } | Self::Component { id, .. } => Some(Self::Component { id, kind: next_kind, repeat: 0 }),
+            Self::Prefix | Self::Opening => None,
+        }
+    }
 }
 
 /// Pieces with the same key share a track, as long as their slots are the same too.
@@ -39,12 +52,14 @@ pub struct Encoder {
     /// By track.
     keys: Vec<Key>,
     track_numbers: FxHashMap<Key, u32>,
+    /// As the last keyframe listed them.
+    gated_kinds: FxHashSet<u32>,
     /// Those of the piece in hand.
     slots: Slots,
 }
 
 impl Encoder {
-    /// Forgets everything, so that what follows can be decoded alone.
+    /// Forgets all tracks, so that what follows can be decoded alone.
     pub fn restart(&mut self) {
         self.tracks.clear();
         self.masks.clear();
@@ -63,6 +78,13 @@ impl Encoder {
         assert_eq!(prefix.len(), slots.piece_bytes);
         self.put_piece(channel, Subject::Prefix, prefix, |found| found.clone_from(slots), out);
         out.flush(&mut self.tracks);
+    }
+
+    /// Codes a keyframe, as it is. Its gated components would lie among the tracks that move, and slow every frame.
+    pub fn put_keyframe(&mut self, keyframe: &[u8], out: &mut Coded) {
+        self.gated_kinds.clear();
+        for_each_gated_kind(keyframe, |kind| _ = self.gated_kinds.insert(kind));
+        out.put_literal(keyframe);
     }
 
     /// Codes a serialized frame. Anything else comes back as it was too, but saves nothing.
@@ -97,22 +119,20 @@ impl Encoder {
         let (what, size_bytes) = first_piece(rest);
         let (piece, after) = rest.split_at(size_bytes);
         let last_subject = self.keys.get(self.tracks.last() as usize).map(|key| key.subject);
+        let is_after_new_track = self.tracks.expected().is_none();
         let (subject, fields_start) = match (what, last_subject) {
-            (Piece::Head { id, envelope_bytes }, _) => (Subject::Head { id }, envelope_bytes),
-            (Piece::Component { kind }, Some(Subject::Component { id, kind: last_kind, repeat }))
-                if last_kind == kind =>
-            {
-                (Subject::Component { id, kind, repeat: repeat.wrapping_add(1) }, 0)
-            }
-            (Piece::Component { kind }, Some(Subject::Head { id } | Subject::Component { id, .. })) => {
-                (Subject::Component { id, kind, repeat: 0 }, 0)
-            }
-            _ => {
-                out.put_literal(piece);
-                return after;
-            }
+            (Piece::Head { id, envelope_bytes }, _) => (Some(Subject::Head { id }), envelope_bytes),
+            // A new entity brings all its gated components, and most never come again.
+            (Piece::Component { kind }, _) if is_after_new_track && self.gated_kinds.contains(&kind) => (None, 0),
+            (Piece::Component { kind }, Some(last)) => (last.followed_by(kind), 0),
+            _ => (None, 0),
         };
-        self.put_piece(channel, subject, piece, |slots| find_slots(piece, fields_start, slots), out);
+        match subject {
+            Some(subject) => {
+                self.put_piece(channel, subject, piece, |slots| find_slots(piece, fields_start, slots), out)
+            }
+            None => out.put_literal(piece),
+        }
         after
     }
 

@@ -2,12 +2,14 @@
 //!
 //! A wrong guess here costs only size. So any bytes at all can be coded, and a new component needs nothing.
 
-use heat_wire::{DELIMITED, FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire};
+use heat_wire::{DELIMITED, FIXED_32, FIXED_64, Malformed, VARINT, Value, Wire, for_each_varint};
 
 use crate::tracks::Slots;
 
 /// `SimulationFrame.entities`. The frame's time and sequence have lower numbers.
 const ENTITIES: u64 = 4;
+/// `SimulationFrame.gated_components`.
+const GATED_COMPONENTS: u64 = 7;
 /// `Entity.id` and `Entity.components`.
 const ID: u64 = 1;
 const COMPONENTS: u64 = 3;
@@ -23,7 +25,7 @@ const DEPTH_LIMIT: usize = 8;
 pub enum Piece {
     /// The start of an entity: its keys and lengths, its id, its name and its first components.
     Head { id: u64, envelope_bytes: usize },
-    /// `kind` is the key of its one field.
+    /// `kind` is the number of its one field.
     Component { kind: u32 },
     /// Events, removals, and whatever else there is.
     Other,
@@ -53,15 +55,23 @@ pub fn first_piece(rest: &[u8]) -> (Piece, usize) {
             let envelope_bytes = rest.len() - wire.0.len() - entity.0.len();
             (Piece::Head { id, envelope_bytes }, envelope_bytes + fields_bytes)
         }
-        Ok(Some((COMPONENTS, Value::Bytes(component)))) => {
-            (Piece::Component { kind: Wire(component).varint().unwrap_or(0) as u32 }, rest.len() - wire.0.len())
-        }
+        Ok(Some((COMPONENTS, Value::Bytes(component)))) => (
+            Piece::Component { kind: Wire(component).varint().map_or(0, |key| key >> 3) as u32 },
+            rest.len() - wire.0.len(),
+        ),
         Ok(_) => {
             let is_other = |number, _| number != ENTITIES && number != COMPONENTS;
             (Piece::Other, rest.len() - wire.0.len() + fields_while(wire.0, is_other))
         }
         Err(Malformed) => (Piece::Other, rest.len()),
     }
+}
+
+/// Visits the kinds of component that a keyframe lists as gated.
+pub fn for_each_gated_kind(keyframe: &[u8], mut visit: impl FnMut(u32)) {
+    fields_while(keyframe, |number, value| {
+        number != GATED_COMPONENTS || for_each_varint(value, |kind| visit(kind as u32)).is_ok()
+    });
 }
 
 /// The size of the whole fields at the start of `message` that pass a test.

@@ -7,16 +7,19 @@
 mod coded;
 mod decoder;
 mod encoder;
+mod error;
 mod frame;
 mod mask;
 mod number;
 mod residuals;
 mod streams;
 mod tracks;
+mod trends;
 mod trim;
 
 pub use coded::Coded;
-pub use decoder::{DecodeError, Decoder, Decoding};
+pub use decoder::{Decoder, Decoding};
 pub use encoder::Encoder;
+pub use error::DecodeError;
 pub use streams::{Residuals, Streams};
 pub use tracks::Slots;

@@ -3,8 +3,6 @@
 //! A number's *step* is how much it changed last time, and its *bend* how much that step differed from the one before.
 //! The *residual* is the new step less the predicted one.
 
-use std::collections::TryReserveError;
-
 /// A signed integer of 4 or 8 bytes, whose sums wrap round.
 pub trait Number: Copy + Default {
     const BYTES: usize;
@@ -16,7 +14,9 @@ pub trait Number: Copy + Default {
     fn predicted_step(step: Self, bend: Self) -> Self;
     /// Turns 0, -1, 1, -2 into 0, 1, 2, 3, so that a small residual has zeros in its high bytes.
     fn zigzag(self) -> Self;
-    fn from_zigzag(bits: u64) -> Self;
+    fn unzigzag(self) -> Self;
+    /// The number that has the low ones of these bits.
+    fn from_bits(bits: u64) -> Self;
 }
 
 macro_rules! number {
@@ -56,8 +56,13 @@ macro_rules! number {
             }
 
             #[inline(always)]
-            fn from_zigzag(bits: u64) -> Self {
-                (bits as $unsigned >> 1) as Self ^ -(bits as Self & 1)
+            fn unzigzag(self) -> Self {
+                (self as $unsigned >> 1) as Self ^ -(self & 1)
+            }
+
+            #[inline(always)]
+            fn from_bits(bits: u64) -> Self {
+                bits as Self
             }
         }
     };
@@ -65,27 +70,3 @@ macro_rules! number {
 
 number!(i32, u32);
 number!(i64, u64);
-
-/// The steps and bends of all slots of one width, track after track.
-#[derive(Default)]
-pub struct Trends<N> {
-    pub steps: Vec<N>,
-    pub bends: Vec<N>,
-}
-
-impl<N: Number> Trends<N> {
-    pub fn clear(&mut self) {
-        self.steps.clear();
-        self.bends.clear();
-    }
-
-    /// Adds so many that stand still, and gives the place of the first.
-    pub fn add(&mut self, count: usize) -> Result<u32, TryReserveError> {
-        let first = self.steps.len();
-        for numbers in [&mut self.steps, &mut self.bends] {
-            numbers.try_reserve(count)?;
-            numbers.resize(first + count, N::default());
-        }
-        Ok(first as u32)
-    }
-}

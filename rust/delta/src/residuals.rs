@@ -1,34 +1,30 @@
 //! The residuals of one width: each without the zeros at its high end, and beside them the size of each.
 
 use std::collections::TryReserveError;
-use std::ops::Range;
 
-use heat_wire::Malformed;
-
-use crate::number::{Number, Trends};
+use crate::error::DecodeError;
+use crate::number::Number;
 use crate::streams::Residuals;
+use crate::trends::{Batch, Trends, to_residuals, to_steps};
 use crate::trim::{GROUP_LEN, SPARE_BYTES, Trim};
 
 /// Enough for the loops over a batch to be long, and few enough to stay in the first-level cache.
 const BATCH_LEN: usize = 2048;
 
-/// Gathers steps piece by piece, and turns them into residuals a batch at a time, in loops that are vectorized.
+/// Gathers steps piece by piece, and turns them into residuals a batch at a time.
 #[derive(Default)]
 pub struct ResidualWriter<N> {
-    /// The chunk's residuals up to `batch_start`, the steps of the batch up to `count`, and then room.
+    /// The first `count` are the chunk's residuals, and at their end the steps of the batch. The rest is room.
     values: Vec<N>,
-    batch_start: usize,
     count: usize,
-    /// Where the trends of the batch are. Tracks that lie side by side make one range, of which the last is open.
-    closed_ranges: Vec<Range<usize>>,
-    open_range: Range<usize>,
+    batch: Batch,
     sizes: Vec<u8>,
     bytes: Vec<u8>,
 }
 
 impl<N: Trim> ResidualWriter<N> {
     pub fn clear(&mut self) {
-        (self.batch_start, self.count) = (0, 0);
+        self.count = 0;
     }
 
     /// Moves the numbers at `offsets` from `piece` to `last_piece`. Their trends are those from `first_trend` on.
@@ -37,11 +33,9 @@ impl<N: Trim> ResidualWriter<N> {
         if offsets.is_empty() {
             return;
         }
-        let (first_trend, end) = (first_trend as usize, self.count + offsets.len());
-        if first_trend != self.open_range.end || self.values.len() < end {
-            self.start_range(first_trend, end);
-        }
-        self.open_range.end += offsets.len();
+        let end = self.count + offsets.len();
+        grow(&mut self.values, end);
+        self.batch.add(first_trend, offsets.len());
         let last_piece = &mut last_piece[..piece.len()];
         for (step, &offset) in self.values[self.count..end].iter_mut().zip(offsets) {
             let value = N::read(piece, offset);
@@ -51,22 +45,14 @@ impl<N: Trim> ResidualWriter<N> {
         self.count = end;
     }
 
-    #[inline(never)]
-    fn start_range(&mut self, first_trend: usize, value_count: usize) {
-        self.closed_ranges.push(std::mem::replace(&mut self.open_range, first_trend..first_trend));
-        grow(&mut self.values, value_count + BATCH_LEN);
-    }
-
     pub fn has_whole_batch(&self) -> bool {
-        self.count - self.batch_start >= BATCH_LEN
+        self.batch.len() >= BATCH_LEN
     }
 
     /// Turns the steps of the batch into residuals.
     pub fn flush(&mut self, trends: &mut Trends<N>) {
-        self.closed_ranges.push(std::mem::take(&mut self.open_range));
-        predict(&mut self.values[self.batch_start..], &self.closed_ranges, trends);
-        self.closed_ranges.clear();
-        self.batch_start = self.count;
+        let steps = &mut self.values[self.count - self.batch.len()..];
+        to_residuals(&mut self.batch, steps, trends);
     }
 
     /// The residuals since it was cleared, which have all been flushed.
@@ -82,75 +68,70 @@ impl<N: Trim> ResidualWriter<N> {
 }
 
 /// It never shrinks, so that room is zeroed only once.
+#[inline(always)]
 fn grow<T: Clone + Default>(room: &mut Vec<T>, len: usize) {
     if room.len() < len {
-        room.resize(len, T::default());
+        room.resize(len + BATCH_LEN, T::default());
     }
 }
 
-/// Replaces each step with its residual, and moves its trend on.
-#[multiversion::multiversion(targets("x86_64+avx2"))]
-fn predict<N: Number>(mut values: &mut [N], ranges: &[Range<usize>], trends: &mut Trends<N>) {
-    for range in ranges {
-        let (steps, bends) = (&mut trends.steps[range.clone()], &mut trends.bends[range.clone()]);
-        let values = values.split_off_mut(..range.len()).expect("each trend has a value");
-        for ((value, step), bend) in values.iter_mut().zip(steps).zip(bends) {
-            let residual = value.minus(N::predicted_step(*step, *bend));
-            (*bend, *step, *value) = (value.minus(*step), *value, residual.zigzag());
-        }
-    }
-}
-
-/// What is left of a chunk's residuals.
-pub struct ResidualReader<'a> {
+/// The memory of a `ResidualReader`, which serves for one chunk after another.
+#[derive(Default)]
+pub struct ReaderMemory<N> {
     /// One to a byte.
+    sizes: Vec<u8>,
+    steps: Vec<N>,
+}
+
+/// What is left of a chunk's residuals. It turns them into steps a batch at a time, and hands those out piece by piece.
+pub struct ResidualReader<'a, N> {
     sizes: &'a [u8],
     bytes: &'a [u8],
     /// Past the end of `bytes` if those are too few.
     start: usize,
+    pub batch: Batch,
+    steps: &'a mut Vec<N>,
+    used_step_count: usize,
 }
 
-impl<'a> ResidualReader<'a> {
-    pub fn new(residuals: Residuals<&'a [u8]>, sizes: &'a mut Vec<u8>) -> Result<Self, TryReserveError> {
+impl<'a, N: Number> ResidualReader<'a, N> {
+    pub fn new(residuals: Residuals<&'a [u8]>, memory: &'a mut ReaderMemory<N>) -> Result<Self, TryReserveError> {
+        let ReaderMemory { sizes, steps } = memory;
         sizes.clear();
         sizes.try_reserve(2 * residuals.sizes.len())?;
         sizes.extend(residuals.sizes.iter().flat_map(|pair| [pair & 15, pair >> 4]));
-        Ok(Self { sizes, bytes: residuals.bytes, start: 0 })
+        Ok(Self { sizes, bytes: residuals.bytes, start: 0, batch: Batch::default(), steps, used_step_count: 0 })
     }
 
     pub fn is_used_up(&self) -> bool {
         matches!(self.sizes, [] | [0]) && self.start == self.bytes.len()
     }
 
-    /// Moves on the numbers at `offsets`, in `last_piece` and in its copy `piece`.
-    #[inline(always)]
-    pub fn apply<N: Number>(
-        &mut self,
-        offsets: &[u32],
-        piece: &mut [u8],
-        last_piece: &mut [u8],
-        trends: &mut Trends<N>,
-        first_trend: u32,
-    ) -> Result<(), Malformed> {
-        if offsets.is_empty() {
-            return Ok(());
+    /// Works out the steps of the batch.
+    pub fn read_batch(&mut self, trends: &mut Trends<N>) -> Result<(), DecodeError> {
+        let sizes = self.sizes.split_off(..self.batch.len()).ok_or(DecodeError::Malformed)?;
+        self.steps.try_reserve(sizes.len().saturating_sub(self.steps.len()))?;
+        self.steps.resize(self.steps.len().max(sizes.len()), N::default());
+        let (bytes, mut start) = (self.bytes, self.start);
+        for (residual, &size_bytes) in self.steps.iter_mut().zip(sizes) {
+            *residual = N::from_bits(eight_bytes(bytes, start) & LOW_BYTES[usize::from(size_bytes)]);
+            start += usize::from(size_bytes);
         }
-        let (sizes, mut start) = (self.sizes.split_off(..offsets.len()).ok_or(Malformed)?, self.start);
-        let range = first_trend as usize..first_trend as usize + offsets.len();
-        let (steps, bends) = (&mut trends.steps[range.clone()], &mut trends.bends[range]);
+        (self.start, self.used_step_count) = (start, 0);
+        to_steps(&mut self.batch, self.steps, trends);
+        Ok(())
+    }
+
+    /// Adds the next steps to the numbers at `offsets`, in `last_piece` and in its copy `piece`.
+    #[inline(always)]
+    pub fn scatter(&mut self, offsets: &[u32], piece: &mut [u8], last_piece: &mut [u8]) {
         let last_piece = &mut last_piece[..piece.len()];
-        for place in 0..offsets.len() {
-            let (offset, size_bytes) = (offsets[place], usize::from(sizes[place]));
-            let residual = N::from_zigzag(eight_bytes(self.bytes, start) & LOW_BYTES[size_bytes]);
-            let step = N::predicted_step(steps[place], bends[place]).plus(residual);
-            (bends[place], steps[place]) = (step.minus(steps[place]), step);
+        for (&offset, &step) in offsets.iter().zip(&self.steps[self.used_step_count..]) {
             let value = N::read(last_piece, offset).plus(step);
             value.write(last_piece, offset);
             value.write(piece, offset);
-            start += size_bytes;
         }
-        self.start = start;
-        Ok(())
+        self.used_step_count += offsets.len();
     }
 }
 
@@ -171,8 +152,9 @@ fn eight_bytes(bytes: &[u8], start: usize) -> u64 {
     fn near_end(bytes: &[u8], start: usize) -> u64 {
         u64::from_le_bytes(std::array::from_fn(|place| bytes.get(start + place).copied().unwrap_or(0)))
     }
-    match bytes.get(start..).and_then(<[u8]>::first_chunk) {
-        Some(&whole) => u64::from_le_bytes(whole),
-        None => near_end(bytes, start),
+    if start < bytes.len().saturating_sub(7) {
+        u64::from_le_bytes(bytes[start..][..8].try_into().expect("the range has that size"))
+    } else {
+        near_end(bytes, start)
     }
 }

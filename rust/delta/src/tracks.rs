@@ -2,7 +2,7 @@
 
 use std::collections::TryReserveError;
 
-use crate::number::Trends;
+use crate::trends::Trends;
 
 /// The most that tracks may take. A million entities with position and dynamics take a third of it.
 pub const TRACKS_LIMIT_BYTES: usize = 1 << 30;
@@ -168,9 +168,14 @@ impl Tracks {
         })
     }
 
+    #[inline(always)]
+    pub fn successor(&self, number: u32) -> u32 {
+        self.entries[number as usize].successor
+    }
+
     /// Notes that the expected track has been used.
     #[inline(always)]
     pub fn advance(&mut self) {
-        (self.last, self.expected) = (self.expected, self.entries[self.expected as usize].successor);
+        (self.last, self.expected) = (self.expected, self.successor(self.expected));
     }
 }

@@ -205,3 +205,17 @@ fn messages_nested_without_end_come_back() {
     let frames = vec![entity(1, b"Deep", &component(1, &nested)); 2];
     assert_eq!(round_trip(&frames), frames);
 }
+
+#[test]
+fn a_gated_component_that_keeps_changing_is_predicted_too() {
+    let (mut encoder, mut coded) = (Encoder::default(), Coded::default());
+    encoder.put_keyframe(&delimited(7, &[3, 25]), &mut coded);
+    let mut literal_counts = Vec::new();
+    for tick in 0..8 {
+        coded.clear();
+        let health = |_| component(3, &float(1, 100 * tick as u32));
+        encoder.put_frame(0, &smooth_frame(tick, 1..20, health), &mut coded);
+        literal_counts.push(coded.streams().literals.len());
+    }
+    assert!(literal_counts[0] > 0 && literal_counts[5..] == [0; 3], "{literal_counts:?}");
+}

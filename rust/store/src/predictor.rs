@@ -36,9 +36,9 @@ impl Predictor {
         out.clear();
         for (head, message) in &chunk.messages {
             self.encoder.put_prefix(message.channel, head, &self.head_slots, out);
-            // A keyframe's gated components would lie among the tracks that move, and slow every frame down.
             match self.roles.get(&message.channel) {
                 Some(ChannelRole::Frames) => self.encoder.put_frame(message.channel, message.data(), out),
+                Some(ChannelRole::Keyframes) => self.encoder.put_keyframe(message.data(), out),
                 _ => out.put_literal(message.data()),
             }
         }
