@@ -9,7 +9,7 @@ from mcap.reader import make_reader
 from mcap.writer import CompressionType
 
 import heat_engine
-from heat_engine import RecordingError, export, read_info, report
+from heat_engine import RecordingError, export, read_info, report, schema
 from heat_engine.schema.reflection import descriptor_set
 from tests.debrief.conftest import duel_station
 from tests.recording.written import START_NS, Station, at, entity, write
@@ -133,3 +133,20 @@ def test_fuzzed_files_give_a_fault_or_a_clear_refusal_and_nothing_worse(tmp_path
         with suppress(RecordingError, heat_engine.UsageError):
             faults.add(read_every_way(path, tmp_path, rng))
     assert len(faults) > 1
+
+
+def _in_one_entity(components):
+    return schema.SimulationFrame(entities=[{"entity": schema.Entity.FromString(components)}]).SerializeToString()
+
+
+@pytest.mark.parametrize(
+    ("record", "wrap"),
+    [(b"\x22\x00", bytes), (b"\x2a\x02\x0a\x00", bytes), (b"\x30\x01", bytes), (b"\x1a\x02\x0a\x00", _in_one_entity)],
+    ids=["entities", "events", "removals", "components"],
+)
+def test_a_large_frame_of_empty_records_is_damage_and_is_not_unfolded(tmp_path, record, wrap):
+    station = Station().frame(1, entity("Viper", at(1))).frame(2).frame(3, entity("Viper", at(3)))
+    station.messages[2] = (*station.messages[2][:3], wrap(record * ((5 << 20) // len(record))))
+    recording = heat_engine.open(write(tmp_path / "run.mcap", station))
+    assert [len(table) for table in recording.tables("world_position", "events", "entities")] == [2, 0, 1]
+    assert len(list(recording.frames())) == 2 and "padded with empty records" in recording.fault

@@ -53,6 +53,11 @@ def test_how_long_a_shot_may_fly(outcomes, weapon, later, is_entity, waiting, la
     assert outcomes(station.frame(later + 1, events=[detonated("m")])) == landed
 
 
+def test_a_detonation_that_names_its_round_as_the_shooter_does_not_disagree(opened):
+    (shot,) = opened(battle().frame(1, events=[fired("m")]).frame(2, events=[detonated("m", "m")])).engagements()
+    assert (shot.shooter.name, shot.outcome) == ("Viper", "MISS")
+
+
 def test_a_round_that_left_long_ago_is_not_in_flight(outcomes):
     station = battle().frame(1, entity("m"), events=[fired("m")]).frame(5, removed=["m"])
     assert outcomes(station.frame(30, entity("Eagle"))) == ["UNKNOWN"]

@@ -94,7 +94,7 @@ def _from_sessions(recording: Recording) -> RecordingInfo:
 
 def _add_frames(info: RecordingInfo, playback: Playback) -> None:
     totals = {station: _native.Totals() for station in playback.selection.stations}
-    for frame in playback.files.frames(playback.selection.stations, None, None):
+    for frame in playback.stored_frames():
         if frame.is_keyframe:
             info.keyframes += 1
             continue

@@ -88,7 +88,7 @@ class Playback:
         """Each frame or each keyframe with its station, and without what is not selected."""
         selection, is_empty = self.selection, not keyframes
         replay = None if selection.has_every_entity else self._replay()
-        for stored in self._apply_frames(replay) if replay else self._stored_frames():
+        for stored in self._apply_frames(replay) if replay else self.stored_frames():
             if stored.is_keyframe != keyframes or stored.time_ns < (selection.start_ns or 0):
                 continue
             try:
@@ -125,6 +125,14 @@ class Playback:
                 world[EntityKey(station, entity.id)] = entity
         return world
 
+    def stored_frames(self) -> Iterator[StoredFrame]:
+        """The selected stations' frames and keyframes as they are stored, from the last keyframe before the start."""
+        for frame in self.files.frames(self.selection.stations, self.selection.start_ns, self.selection.end_ns):
+            if _native.is_hollow(frame.data):
+                self.files.note_damage(frame, "a frame is padded with empty records")
+            else:
+                yield frame
+
     def note_malformed(self, station: str, time_ns: int) -> None:
         self.files.note_damage(StoredFrame(station, False, 0, time_ns, 0, b""), "a frame is not valid protobuf")
 
@@ -140,13 +148,10 @@ class Playback:
             opens_with_all,
         )
 
-    def _stored_frames(self) -> Iterator[StoredFrame]:
-        return self.files.frames(self.selection.stations, self.selection.start_ns, self.selection.end_ns)
-
     def _apply_frames(self, replay: _native.Replay) -> Iterator[StoredFrame]:
-        """Gives each frame and keyframe after it has been applied, from the last keyframe before the selection."""
+        """Gives each frame and keyframe after it has been applied."""
         numbers = {station: number for number, station in enumerate(self.selection.stations)}
-        for frame in self._stored_frames():
+        for frame in self.stored_frames():
             mark = frame.is_keyframe, frame.sequence, frame.time_ns, frame.clock_offset_ns // NS_PER_MS
             try:
                 replay.apply(numbers[frame.station], mark, frame.data)

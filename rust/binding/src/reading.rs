@@ -13,12 +13,18 @@ use pyo3::types::{PyBytes, PyList, PyString};
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(format_lines, module)?)?;
+    module.add_function(wrap_pyfunction!(is_hollow, module)?)?;
     module.add_class::<Replay>()?;
     module.add_class::<Totals>()
 }
 
 fn frame_error(error: Malformed) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+#[pyfunction]
+fn is_hollow(frame: &[u8]) -> bool {
+    heat_replay::is_hollow(frame)
 }
 
 /// `(number, name, is_list, type, fields, labels)`.

@@ -1,6 +1,6 @@
 //! Applies frames to the state of each station, and hands what happens to the tables that were asked for.
 
-use heat_wire::{Malformed, Value, Wire, for_each_varint, put_bytes, put_varint};
+use heat_wire::{Malformed, Value, Wire, for_each_varint};
 use rustc_hash::FxHashSet;
 
 use crate::NS_PER_SECOND;
@@ -8,7 +8,7 @@ use crate::batch::{Batch, Gatherer, Origin};
 use crate::entity::{Entity, Gated, Publication};
 use crate::events::{self, Duplicates, Event, Verb};
 use crate::motion::Pose;
-use crate::party::Party;
+use crate::narrowing::narrow;
 use crate::schema::Field;
 use crate::schema::frame::{ENTITIES, EVENTS, GATED_COMPONENTS, REMOVED_ENTITY_IDS, SIMULATION_TIME};
 use crate::selection::Selection;
@@ -58,7 +58,7 @@ impl Replay {
             duplicates: Duplicates::new(stations.iter().map(|(_, is_cockpit)| *is_cockpit).collect()),
             shots: summaries.iter().any(|name| name == "engagements").then(|| Shots::new(stations.len())),
             looks_at_state: !summaries.is_empty(),
-            stations: stations.into_iter().map(|(name, _)| Station::new(name)).collect(),
+            stations: stations.into_iter().enumerate().map(|(number, (name, _))| Station::new(number, name)).collect(),
             gatherer: Gatherer::new(&components, summaries),
             selection,
             data_event,
@@ -79,7 +79,7 @@ impl Replay {
     fn apply_fields(&mut self, frame: &Frame) -> Result<(), Malformed> {
         let station = frame.station as usize;
         if let (true, 0, Some(shots)) = (frame.is_keyframe, frame.sequence, &mut self.shots) {
-            shots.end_session(station, &self.stations[station]);
+            shots.end_session(&self.stations[station]);
         }
         if !self.stations[station].advance(frame) {
             return Ok(());
@@ -106,7 +106,7 @@ impl Replay {
         }
         let told = (0..records.len()).try_for_each(|first| self.tell(station, &records[first..]));
         removed.into_iter().for_each(|id| self.remove(station, id));
-        self.shots.iter_mut().for_each(|shots| shots.end_frame(station, frame.time_ns));
+        self.shots.iter_mut().for_each(|shots| shots.end_frame(&self.stations[station], frame.time_ns));
         told
     }
 
@@ -187,7 +187,7 @@ impl Replay {
             if let Some(deaths) = self.gatherer.summary("deaths") {
                 deaths.row().put("time", died_ns).put("stay", entity.stay);
             }
-            self.shots.iter_mut().for_each(|shots| shots.add_death(number, station, &station.entities[slot]));
+            self.shots.iter_mut().for_each(|shots| shots.add_death(station, &station.entities[slot]));
         }
     }
 
@@ -197,10 +197,10 @@ impl Replay {
         let Some(event) = Event::read(records, &self.data_event, station, &self.selection)? else { return Ok(()) };
         let mut original = self.duplicates.original(number, &event);
         if let Some(shots) = &mut self.shots
-            && let Some(shot) = shots.add(number, station, &event)
+            && let Some(shot) = shots.add(station, &event)
             && let Some(original) = &mut original
         {
-            shots.link(*original.shot.get_or_insert(shot), shot, event.verb == Verb::FIRED);
+            shots.queue.link(*original.shot.get_or_insert(shot), shot, event.verb == Verb::FIRED);
         }
         if event.says_killed()
             && let Some(victim) = event.entity.as_ref().and_then(|victim| station.entity_mut(victim.id))
@@ -220,7 +220,10 @@ impl Replay {
             && let Some(entity) = station.departed(id)
         {
             self.has_selected |= put_stay(entity, station, &mut self.gatherer);
-            self.shots.iter_mut().for_each(|shots| shots.add_departure(number, station, entity));
+            // One that leaves with a last report was deactivated, and did not merely time out.
+            if entity.left_ns == Some(entity.last_ns) && !entity.is_killed() {
+                self.shots.iter_mut().for_each(|shots| shots.add_death(station, entity));
+            }
         }
     }
 
@@ -242,13 +245,12 @@ impl Replay {
 
     /// Closes the stays and shots that are still open. Tells whether any entity was ever selected.
     pub fn end(&mut self) -> bool {
-        for (number, station) in self.stations.iter().enumerate() {
-            self.shots.iter_mut().for_each(|shots| shots.end_session(number, station));
+        for station in &self.stations {
             for entity in &station.entities {
                 self.has_selected |= put_stay(entity, station, &mut self.gatherer);
             }
         }
-        self.shots.iter_mut().for_each(Shots::end);
+        self.shots.iter_mut().for_each(|shots| shots.end(&self.stations));
         self.has_selected
     }
 
@@ -267,27 +269,7 @@ impl Replay {
 
     /// The frame that was applied last, without the entities and events that are not selected.
     pub fn narrow(&self, station: u32, frame: &[u8]) -> Result<Vec<u8>, Malformed> {
-        let station = &self.stations[station as usize];
-        let wants = |id| Party::new(id, station.entity(id), None, &self.selection).is_selected;
-        let (mut wire, mut news, mut out) = (Wire(frame), Publication::default(), Vec::new());
-        let (mut records, mut removed) = (Vec::new(), Vec::new());
-        while let (rest, Some(field)) = (wire.0, wire.field()?) {
-            match field {
-                (ENTITIES, Value::Bytes(state)) if news.parse(state).is_ok() && !wants(news.id) => {}
-                (EVENTS, Value::Bytes(record)) => records.push(record),
-                (REMOVED_ENTITY_IDS, ids) => for_each_varint(ids, |id| removed.extend(wants(id).then_some(id)))?,
-                _ => out.extend_from_slice(&rest[..rest.len() - wire.0.len()]),
-            }
-        }
-        for first in 0..records.len() {
-            let event = Event::read(&records[first..], &self.data_event, station, &self.selection)?;
-            let kept = event.filter(Event::is_selected).map_or(0, |event| event.record_count);
-            records[first..first + kept].iter().for_each(|record| put_bytes(EVENTS, record, &mut out));
-        }
-        for id in removed {
-            [REMOVED_ENTITY_IDS << 3, id].into_iter().for_each(|value| put_varint(value, &mut out));
-        }
-        Ok(out)
+        narrow(frame, &self.stations[station as usize], &self.selection, &self.data_event)
     }
 
     /// Each selected entity of a station as a serialized Entity, with its pose if it can be dead-reckoned `to_ns`.

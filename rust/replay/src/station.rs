@@ -42,8 +42,11 @@ impl Moment {
     }
 }
 
+/// One recorder's view of the exercise.
 #[derive(Default)]
 pub struct Station {
+    /// Counts from 0.
+    pub number: usize,
     pub name: String,
     pub entities: Vec<Entity>,
     slots: FxHashMap<u64, usize>,
@@ -60,8 +63,8 @@ pub struct Station {
 }
 
 impl Station {
-    pub fn new(name: String) -> Self {
-        Self { name, ..Self::default() }
+    pub fn new(number: usize, name: String) -> Self {
+        Self { number, name, ..Self::default() }
     }
 
     /// Moves on to a frame. Tells whether that is news, which a keyframe is not if no frame has been missed.

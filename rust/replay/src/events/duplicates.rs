@@ -4,8 +4,6 @@ use std::collections::{BTreeSet, VecDeque};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::{Event, Verb};
 use crate::NS_PER_SECOND;
 use crate::geodesy::Place;
@@ -50,7 +48,7 @@ impl Duplicates {
     pub fn original(&mut self, station: usize, event: &Event) -> Option<&mut Original> {
         let report = (self.are_cockpits.len() > 1).then(|| Original::of(event))??;
         while self.originals.front().is_some_and(|old| old.time_ns < report.time_ns - SAME_ID_NS) {
-            self.stop_awaiting(self.first_number, |_| true);
+            self.stop_awaiting(self.first_number, None);
             self.originals.pop_front();
             self.first_number += 1;
         }
@@ -62,8 +60,7 @@ impl Duplicates {
             self.originals.push_back(report);
             number
         });
-        let cockpits: SmallVec<[bool; 16]> = self.are_cockpits.as_slice().into();
-        self.stop_awaiting(number, |other| other == station || (cockpits[other] && cockpits[station]));
+        self.stop_awaiting(number, Some(station));
         self.originals.get_mut(number - self.first_number)
     }
 
@@ -81,8 +78,11 @@ impl Duplicates {
         candidates.map(|&(.., number)| number).find(|&number| original(number).is_repeated_by(report))
     }
 
-    fn stop_awaiting(&mut self, number: usize, is_done: impl Fn(usize) -> bool) {
-        for station in (0..self.are_cockpits.len()).filter(|&station| is_done(station)) {
+    /// No more reports of an original are due from `reporter` and, if that is a cockpit, from any; or from anyone.
+    fn stop_awaiting(&mut self, number: usize, reporter: Option<usize>) {
+        let cockpits = &self.are_cockpits;
+        let is_done = |other: usize| reporter.is_none_or(|own| own == other || (cockpits[own] && cockpits[other]));
+        for station in (0..cockpits.len()).filter(|&station| is_done(station)) {
             for &key in self.originals[number - self.first_number].keys.iter().flatten() {
                 self.awaited.remove(&(station, key, number));
             }

@@ -13,7 +13,7 @@ pub use tables::put;
 use crate::NS_PER_MS;
 use crate::geodesy::Place;
 use crate::party::Party;
-use crate::schema::{Field, Message};
+use crate::schema::{Field, Message, Type};
 use crate::selection::Selection;
 use crate::station::{Moment, Station};
 
@@ -122,6 +122,7 @@ impl<'a> Event<'a> {
         self.verb == Verb::HIT && (self.number("killed").is_some_and(|killed| killed != 0) || self.has_kill_result())
     }
 
+    /// Whether its DIS result is one of those for a kill.
     pub fn has_kill_result(&self) -> bool {
         matches!(self.number("dis_result"), Some(26..=30))
     }
@@ -138,6 +139,10 @@ impl<'a> Event<'a> {
     /// The round that a shot, a detonation or a hit is about.
     pub fn munition(&self) -> Option<&Party> {
         self.party("bullet").or(self.party("munition"))
+    }
+
+    pub fn is_munition(&self, party: &Party) -> bool {
+        self.munition().is_some_and(|munition| munition.id == party.id)
     }
 
     pub fn number(&self, name: &str) -> Option<u64> {
@@ -175,7 +180,7 @@ impl<'a> Event<'a> {
 }
 
 fn text_of<'a>((field, value): (&Field, Value<'a>)) -> Option<&'a str> {
-    let (crate::Type::String, Value::Bytes(text)) = (field.kind, value) else { return None };
+    let (Type::String, Value::Bytes(text)) = (field.kind, value) else { return None };
     str::from_utf8(text).ok().filter(|text| !text.is_empty())
 }
 

@@ -54,8 +54,7 @@ pub fn sentence(event: &Event) -> String {
     } else if event.verb == Verb::DETONATION {
         other = event.party("target");
         // The event's entity is the shooter or the munition, as the source chooses.
-        let is_no_munition = |party: &&Party| event.munition().is_none_or(|munition| munition.id != party.id);
-        if let Some(shooter) = event.party("firing").or(subject).filter(is_no_munition) {
+        if let Some(shooter) = event.party("firing").or(subject).filter(|party| !event.is_munition(party)) {
             (subject, possessive, phrase) = (Some(shooter), "'s", "shot detonated");
         }
     }

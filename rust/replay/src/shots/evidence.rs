@@ -48,7 +48,10 @@ impl Evidence {
     pub fn of(event: &Event) -> Option<Self> {
         let shooter = match event.verb {
             Verb::FIRED => event.entity.as_ref(),
-            Verb::DETONATION | Verb::MISSED | Verb::HIT => event.party("firing"),
+            // A munition that flies as an entity of its own may name itself.
+            Verb::DETONATION | Verb::MISSED | Verb::HIT => {
+                event.party("firing").filter(|party| !event.is_munition(party))
+            }
             _ => return None,
         };
         let (dis_event_id, dis_type) = (event.dis_event_id(), event.message("munition_type").and_then(|t| t.codes()));

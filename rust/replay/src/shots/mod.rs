@@ -7,157 +7,133 @@
 mod engagement;
 mod evidence;
 mod kills;
+mod queue;
 mod shot;
 
 use std::cmp::Reverse;
-use std::collections::VecDeque;
 use std::iter::successors;
 
-use engagement::Engagement;
 use evidence::{Evidence, Key, is_dis_impact};
 use kills::{BLAST_RADIUS_M, Cause, Impact, KILL_LEAD_NS, Kills};
+use queue::Queue;
 use rustc_hash::FxHashMap;
 use shot::{DUD, Kill, Shot};
 
 use crate::NS_PER_SECOND;
 use crate::entity::Entity;
 use crate::events::{Event, Verb};
-use crate::party::MUNITION;
+use crate::party::{MUNITION, Party};
 use crate::records::Records;
 use crate::station::Station;
 
 /// A search goes back through this many shots with one key, which bounds its cost when ids tell nothing apart.
 const SEARCH_LIMIT: usize = 1024;
-/// A DIS event id that comes again sooner than this is stuck. Later, its simulator has begun counting anew.
-const STUCK_ID_NS: i64 = 30 * NS_PER_SECOND;
 /// Another station's report of a shot comes within this time, so a shot waits that long for it and for its turn.
 const OTHER_STATIONS_NS: i64 = 35 * NS_PER_SECOND;
 /// After the end, the shots that are left come this many to a batch.
 const LAST_BATCH_SHOTS: usize = 16_384;
 
-struct Entry {
-    shot: Shot,
-    /// For each of its keys, the station's shot before it that had the same.
-    earlier: [Option<usize>; 3],
-    /// The earliest shot that is the same as this one, seen by any station. It may be this one.
-    first_view: usize,
-    /// In that earliest one, the others.
-    other_views: Vec<usize>,
-}
-
 /// What is known of one station's current session.
 #[derive(Default)]
 struct Session {
+    /// The latest shot that has each key. [`Shot::earlier`] leads on from there.
     latest: FxHashMap<Key, usize>,
     kills: Kills,
-    /// The time and shot of the latest DIS detonation, whose hit comes straight after it.
+    /// The time of the last event if that was a DIS detonation, and its shot. A hit of the same PDU comes next.
     detonation: Option<(i64, Option<usize>)>,
 }
 
 pub struct Shots {
-    /// Numbered on from `first_number`, in the order in which they were first heard of.
-    entries: VecDeque<Option<Box<Entry>>>,
-    first_number: usize,
+    pub queue: Queue,
+    /// By station.
     sessions: Vec<Session>,
-    /// Those that wait for an earlier one.
-    settled: Vec<Engagement>,
-    added_count: usize,
+    /// The number of the first shot since the last batch.
+    batch_start: usize,
     has_ended: bool,
 }
 
 impl Shots {
     pub fn new(station_count: usize) -> Self {
         let sessions = std::iter::repeat_with(Session::default).take(station_count).collect();
-        Self { entries: VecDeque::new(), first_number: 0, sessions, settled: vec![], added_count: 0, has_ended: false }
+        Self { queue: Queue::default(), sessions, batch_start: 0, has_ended: false }
     }
 
-    fn entry(&self, number: usize) -> Option<&Entry> {
-        self.entries.get(number.checked_sub(self.first_number)?)?.as_deref()
+    /// Takes in an event. Gives the number of the shot that it is about, if any.
+    pub fn add(&mut self, station: &Station, event: &Event) -> Option<usize> {
+        let (time_ns, is_dis) = (event.moment.time_ns, is_dis_impact(event));
+        let detonation = self.sessions[station.number].detonation.take();
+        let same_pdu = detonation.filter(|&(ns, _)| is_dis && event.verb == Verb::HIT && ns == time_ns);
+        let number = Evidence::of(event).and_then(|evidence| match (event.verb, same_pdu) {
+            (Verb::FIRED, _) => Some(self.begin(station, evidence, event)),
+            (_, Some((_, shot))) => self.add_impact(shot?, station, Some(evidence), event),
+            (_, None) => match self.find(station, &evidence, event) {
+                Some(shot) => self.add_impact(shot, station, Some(evidence), event),
+                None => {
+                    let shot = self.begin(station, evidence, event);
+                    self.add_impact(shot, station, None, event)
+                }
+            },
+        });
+        self.sessions[station.number].detonation =
+            (is_dis && event.verb == Verb::DETONATION).then_some((time_ns, number));
+        number
     }
 
-    fn entry_mut(&mut self, number: usize) -> Option<&mut Entry> {
-        self.entries.get_mut(number.checked_sub(self.first_number)?)?.as_deref_mut()
-    }
-
-    /// Takes in an event of the station that has this number. Gives the number of the shot that it is about, if any.
-    pub fn add(&mut self, station_number: usize, station: &Station, event: &Event) -> Option<usize> {
-        let (time_ns, evidence) = (event.moment.time_ns, Evidence::of(event));
-        let latest = &mut self.sessions[station_number].detonation;
-        let same_pdu = latest.filter(|&(ns, _)| event.verb == Verb::HIT && ns == time_ns && is_dis_impact(event));
-        let is_dis_detonation = event.verb == Verb::DETONATION && is_dis_impact(event);
-        *latest = is_dis_detonation.then_some((time_ns, None));
-        let evidence = evidence?;
-        let found = match same_pdu {
-            _ if event.verb == Verb::FIRED => return Some(self.begin(station_number, station, evidence, event)),
-            Some((_, shot)) => Some(shot?),
-            None => self.find(station_number, station, &evidence, event),
-        };
-        let number = match found {
-            Some(number) => self.entry_mut(number).map(|entry| entry.shot.learn(station, evidence)).and(found)?,
-            None => self.begin(station_number, station, evidence, event),
-        };
-        self.sessions[station_number].detonation = is_dis_detonation.then_some((time_ns, Some(number)));
-        let cause = match event.verb {
-            Verb::HIT => self.add_hit(number, station, event),
-            _ => self.add_detonation(number, station, event),
-        };
-        let fired_ns = self.entry(number)?.shot.launch.as_ref().map(|launch| launch.moment.time_ns);
-        if let Some(cause) = cause {
-            self.sessions[station_number].kills.add_impact(Impact { time_ns, shot: number, fired_ns, cause });
-        }
-        Some(number)
-    }
-
-    fn begin(&mut self, station_number: usize, station: &Station, evidence: Evidence, event: &Event) -> usize {
-        let (number, latest) = (self.first_number + self.entries.len(), &mut self.sessions[station_number].latest);
+    fn begin(&mut self, station: &Station, evidence: Evidence, event: &Event) -> usize {
+        let (number, latest) = (self.queue.next_number(), &mut self.sessions[station.number].latest);
         let earlier = evidence.keys().map(|key| latest.insert(key?, number));
-        let has_munition_id = evidence.munition_id.is_some();
-        if let Some(Entry { shot: before, .. }) = earlier[usize::from(!has_munition_id)].and_then(|n| self.entry_mut(n))
-        {
-            let is_reused = has_munition_id || event.moment.time_ns - before.time_ns() > STUCK_ID_NS;
-            let has_same_ids = before.evidence.keys()[..2] == evidence.keys()[..2];
-            before.is_superseded |=
-                event.verb == Verb::FIRED && is_reused && has_same_ids && before.evidence.shares_id_with(&evidence);
+        let shot = Shot::new(station, evidence, event, earlier);
+        if let Some(before) = earlier[0].or(earlier[1]).and_then(|before| self.queue.get_mut(before)) {
+            before.is_superseded |= shot.takes_the_id_of(before);
         }
-        let shot = Shot::new(station_number, station, evidence, event);
-        self.entries.push_back(Some(Box::new(Entry { shot, earlier, first_view: number, other_views: Vec::new() })));
-        self.added_count += 1;
+        self.queue.push(shot);
         number
     }
 
     /// The best fit among the shots that have the report's surest key, or else the next. Of equals, the earliest.
-    fn find(&self, station_number: usize, station: &Station, evidence: &Evidence, event: &Event) -> Option<usize> {
-        let place = event.place("position");
+    fn find(&self, station: &Station, evidence: &Evidence, event: &Event) -> Option<usize> {
+        let (place, numbered) = (event.place("position"), |number| Some((number, self.queue.get(number)?)));
         evidence.keys().iter().enumerate().find_map(|(kind, key)| {
-            let numbered = |number: usize| Some((number, self.entry(number)?));
-            let latest = numbered(*self.sessions[station_number].latest.get(key.as_ref()?)?);
-            let candidates = successors(latest, |(_, entry)| numbered(entry.earlier[kind]?)).take(SEARCH_LIMIT);
-            let fits = candidates.filter_map(|(n, e)| Some((e.shot.fit(station, evidence, event, place)?, Reverse(n))));
+            let latest = numbered(*self.sessions[station.number].latest.get(key.as_ref()?)?);
+            let candidates = successors(latest, |(_, shot)| numbered(shot.earlier[kind]?)).take(SEARCH_LIMIT);
+            let fits =
+                candidates.filter_map(|(n, shot)| Some((shot.fit(station, evidence, event, place)?, Reverse(n))));
             fits.max().map(|(_, Reverse(number))| number)
         })
     }
 
-    fn add_detonation(&mut self, number: usize, station: &Station, event: &Event) -> Option<Cause> {
-        let shot = &mut self.entry_mut(number)?.shot;
-        shot.detonate(station, event);
-        let place = event.place("position").filter(|_| event.number("result") != Some(DUD.into()))?;
-        let is_near = |id: &u64| {
-            station.place_of(*id, event.moment.time_ns).is_some_and(|at| at.distance_m(place) <= BLAST_RADIUS_M)
+    /// Gives a detonation or hit to a shot, with its evidence unless the shot was made of that.
+    fn add_impact(
+        &mut self,
+        number: usize,
+        station: &Station,
+        evidence: Option<Evidence>,
+        event: &Event,
+    ) -> Option<usize> {
+        let shot = self.queue.get_mut(number)?;
+        evidence.into_iter().for_each(|evidence| shot.learn(station, evidence));
+        let (time_ns, fired_ns) = (event.moment.time_ns, shot.launch.as_ref().map(|launch| launch.moment.time_ns));
+        let cause = match event.verb {
+            Verb::HIT => self.add_hit(number, station, event),
+            _ => add_detonation(shot, station, event),
         };
-        Some(Cause::Blast { place, near_target_id: shot.evidence.target.as_ref().map(|t| t.id).filter(is_near) })
+        if let Some(cause) = cause {
+            self.sessions[station.number].kills.add_impact(Impact { time_ns, shot: number, fired_ns, cause });
+        }
+        Some(number)
     }
 
+    /// Gives the hit as a cause of death, unless its victim is a munition.
     fn add_hit(&mut self, number: usize, station: &Station, event: &Event) -> Option<Cause> {
-        let (victim, time_ns) = (event.entity.as_ref(), event.moment.time_ns);
-        let session = &self.sessions[self.entry(number)?.shot.station];
+        let (victim, time_ns, session) = (event.entity.as_ref(), event.moment.time_ns, &self.sessions[station.number]);
         let victims_shot = victim.and_then(|victim| session.latest.get(&Key::Munition(victim.id))).copied();
         let kind = victim.and_then(|victim| station.entity(victim.id)?.kind());
         let is_on_munition = kind.map_or(victims_shot.is_some(), |kind| kind == MUNITION);
-        let is_dead = |victim: &crate::party::Party| {
+        let is_dead = |victim: &Party| {
             victim.was_dead_before(time_ns - KILL_LEAD_NS) == Some(true) || session.kills.is_claimed(victim.id, time_ns)
         };
         let has_killed = event.says_killed() && !is_on_munition && !victim.is_some_and(is_dead);
-        let shot = &mut self.entry_mut(number)?.shot;
+        let shot = self.queue.get_mut(number)?;
         if !shot.hit(station, event, is_on_munition) {
             return None;
         }
@@ -165,129 +141,91 @@ impl Shots {
             shot.ending.kill = Kill::Reported;
         }
         if is_on_munition {
-            let ending = &mut self.entry_mut(victims_shot?)?.shot.ending;
+            let ending = &mut self.queue.get_mut(victims_shot?)?.ending;
             ending.is_intercepted |= ending.detonation_count == 0 || ending.moment?.time_ns >= time_ns;
             return None;
         }
         Some(Cause::Hit { victim_id: victim?.id, is_dis: is_dis_impact(event), has_killed })
     }
 
-    /// Takes in an entity that has turned killed.
-    pub fn add_death(&mut self, station_number: usize, station: &Station, entity: &Entity) {
-        self.sessions[station_number].kills.add_death(station, entity);
+    /// Takes in an entity that has turned killed, or that was deactivated alive.
+    pub fn add_death(&mut self, station: &Station, entity: &Entity) {
+        self.sessions[station.number].kills.add_death(station, entity);
     }
 
-    /// Takes in an entity that has left. One that said so itself, in a last report, was deactivated.
-    pub fn add_departure(&mut self, station_number: usize, station: &Station, entity: &Entity) {
-        if entity.left_ns == Some(entity.last_ns) && !entity.is_killed() {
-            self.add_death(station_number, station, entity);
-        }
-    }
-
-    /// Makes two stations' shots one, since they share a report. If both were seen fired, that must be the firing.
-    pub fn link(&mut self, one: usize, other: usize, is_firing: bool) -> Option<()> {
-        let [one, other] = [self.entry(one)?.first_view, self.entry(other)?.first_view];
-        let is_fired = |first| self.views(first).any(|entry| entry.shot.launch.is_some());
-        if one != other && (is_firing || !(is_fired(one) && is_fired(other))) {
-            let mut moved = std::mem::take(&mut self.entry_mut(one.max(other))?.other_views);
-            moved.insert(0, one.max(other));
-            for &number in &moved {
-                self.entry_mut(number)?.first_view = one.min(other);
-            }
-            self.entry_mut(one.min(other))?.other_views.append(&mut moved);
-        }
-        Some(())
-    }
-
-    fn views(&self, first: usize) -> impl Iterator<Item = &Entry> {
-        let others = self.entry(first).into_iter().flat_map(|entry| &entry.other_views);
-        [first].into_iter().chain(others.copied()).filter_map(|number| self.entry(number))
-    }
-
-    pub fn end_frame(&mut self, station_number: usize, time_ns: i64) {
-        for credit in self.sessions[station_number].kills.credit(time_ns) {
-            if let Some(Entry { shot, .. }) = self.entry_mut(credit.shot) {
-                shot.ending.kill = shot.ending.kill.max(credit.kill);
-                shot.ending.bystanders.extend(credit.bystander);
+    /// Credits the deaths that no impact after `time_ns` could explain.
+    pub fn end_frame(&mut self, station: &Station, time_ns: i64) {
+        for credit in self.sessions[station.number].kills.credit(time_ns) {
+            if let Some(Shot { ending, .. }) = self.queue.get_mut(credit.shot) {
+                ending.kill = ending.kill.max(credit.kill);
+                ending.bystanders.extend(credit.bystander);
             }
         }
     }
 
     /// Nothing that a station reports from now on belongs to a shot that it has reported so far.
-    pub fn end_session(&mut self, station_number: usize, station: &Station) {
-        self.end_frame(station_number, i64::MAX);
-        self.sessions[station_number] = Session::default();
-        for Entry { shot, .. } in self.entries.iter_mut().flatten().map(Box::as_mut) {
-            if shot.station == station_number && shot.was_overdue.is_none() {
-                shot.was_overdue = Some(shot.is_overdue(station, station.now));
-            }
+    pub fn end_session(&mut self, station: &Station) {
+        self.end_frame(station, i64::MAX);
+        self.sessions[station.number] = Session::default();
+        for shot in self.queue.iter_mut().filter(|shot| shot.station == station.number && shot.was_overdue.is_none()) {
+            shot.was_overdue = Some(shot.is_overdue(station, station.now));
         }
     }
 
     /// No station reports anything more.
-    pub fn end(&mut self) {
+    pub fn end(&mut self, stations: &[Station]) {
+        stations.iter().for_each(|station| self.end_session(station));
         self.has_ended = true;
     }
 
     /// About how much memory the shots take that have come since the last batch.
     pub fn added_bytes(&self) -> usize {
-        self.added_count * size_of::<Entry>()
+        (self.queue.next_number() - self.batch_start) * size_of::<Shot>()
     }
 
     /// Moves the shots of which nothing more can be learnt into the table, in time order.
     pub fn put_settled(&mut self, stations: &[Station], table: &mut Records) {
-        let now_ns = stations.iter().map(|station| station.now.time_ns).max().unwrap_or(0);
-        let mut row_count = 0;
-        while let Some(front) = self.entries.front() {
-            if front.is_some() && !self.has_ended && !self.is_settled(self.first_number, stations, now_ns) {
+        let latest_ns = stations.iter().map(|station| station.now.time_ns).max();
+        let now_ns = latest_ns.filter(|_| !self.has_ended).unwrap_or(i64::MAX);
+        let lag_ns = if stations.len() > 1 { OTHER_STATIONS_NS } else { NS_PER_SECOND };
+        self.batch_start = self.queue.next_number();
+        for count in 1usize.. {
+            if !self.queue.first_is(|shot| self.is_settled(shot, &stations[shot.station], now_ns)) {
                 break;
             }
-            self.settle_first(stations);
-            if self.has_ended && self.first_number.is_multiple_of(LAST_BATCH_SHOTS) {
-                row_count += self.put_in_turn(stations, now_ns, table);
-                if row_count > 0 {
-                    return;
-                }
+            self.queue.finish_first(stations, |number, shot| self.sessions[shot.station].forget(number, shot));
+            let is_batch_full = self.has_ended && count.is_multiple_of(LAST_BATCH_SHOTS);
+            if is_batch_full && self.queue.put_finished(stations, now_ns, lag_ns, table) > 0 {
+                return;
             }
         }
-        self.put_in_turn(stations, now_ns, table);
-        self.added_count = 0;
+        self.queue.put_finished(stations, now_ns, lag_ns, table);
     }
 
-    fn is_settled(&self, first: usize, stations: &[Station], now_ns: i64) -> bool {
-        self.views(first).all(|Entry { shot, .. }| {
-            let (station, last_ns) = (&stations[shot.station], shot.ending.last_ns.unwrap_or(shot.time_ns()));
-            let is_over =
-                || last_ns < self.sessions[shot.station].kills.settled_ns && !shot.is_awaited(station, station.now);
-            last_ns < now_ns - OTHER_STATIONS_NS && (shot.was_overdue.is_some() || is_over())
-        })
+    fn is_settled(&self, shot: &Shot, station: &Station, now_ns: i64) -> bool {
+        let last_ns = shot.ending.last_ns.unwrap_or(shot.time_ns());
+        let is_over =
+            || last_ns < self.sessions[shot.station].kills.settled_ns && !shot.is_awaited(station, station.now);
+        last_ns < now_ns - OTHER_STATIONS_NS && (shot.was_overdue.is_some() || is_over())
     }
+}
 
-    fn settle_first(&mut self, stations: &[Station]) {
-        let others = self.entries[0].as_ref().map_or_else(Vec::new, |first| first.other_views.clone());
-        let views = [self.first_number].into_iter().chain(others).filter_map(|number| {
-            let Entry { shot, .. } = *self.entries[number - self.first_number].take()?;
-            let latest = &mut self.sessions[shot.station].latest;
-            for key in shot.evidence.keys().iter().flatten() {
-                if latest.get(key) == Some(&number) {
-                    latest.remove(key);
-                }
+impl Session {
+    fn forget(&mut self, number: usize, shot: &Shot) {
+        for key in shot.evidence.keys().iter().flatten() {
+            if self.latest.get(key) == Some(&number) {
+                self.latest.remove(key);
             }
-            Some(shot)
-        });
-        self.settled.extend(Engagement::of(views, stations));
-        self.entries.pop_front();
-        self.first_number += 1;
+        }
     }
+}
 
-    /// Puts the engagements that no unsettled shot can come before, and gives their number.
-    fn put_in_turn(&mut self, stations: &[Station], now_ns: i64, table: &mut Records) -> usize {
-        let lag_ns = if stations.len() > 1 { OTHER_STATIONS_NS } else { NS_PER_SECOND };
-        let next_ns = self.entries.iter().flatten().next().map(|entry| entry.shot.time_ns());
-        let until_ns = next_ns.unwrap_or(if self.has_ended { i64::MAX } else { now_ns }) - lag_ns;
-        self.settled.sort_by_key(Engagement::order);
-        let count = self.settled.partition_point(|engagement| engagement.order().0 < until_ns);
-        self.settled.drain(..count).for_each(|engagement| engagement.put(stations, table));
-        count
-    }
+/// Gives the detonation as a cause of death, unless it is a dud or has no place.
+fn add_detonation(shot: &mut Shot, station: &Station, event: &Event) -> Option<Cause> {
+    shot.detonate(station, event);
+    let place = event.place("position").filter(|_| event.number("result") != Some(DUD.into()))?;
+    let target_id = shot.evidence.target.as_ref().map(|target| target.id);
+    let target_place = target_id.and_then(|id| station.place_of(id, event.moment.time_ns));
+    let is_near = target_place.is_some_and(|target| target.distance_m(place) <= BLAST_RADIUS_M);
+    Some(Cause::Blast { place, near_target_id: target_id.filter(|_| is_near) })
 }

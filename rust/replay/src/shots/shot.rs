@@ -18,6 +18,8 @@ const LONGEST_FLIGHT_SECONDS: f64 = 3600.0;
 const ROUND_GRACE_NS: i64 = 15 * NS_PER_SECOND;
 /// For this long after a munition's last detonation or hit, another with its id is its own, as in a burst.
 const AFTERMATH_NS: i64 = 10 * NS_PER_SECOND;
+/// A DIS event id that comes again sooner than this is stuck. Later, its simulator has begun counting anew.
+const STUCK_ID_NS: i64 = 30 * NS_PER_SECOND;
 /// Reports of one instant, such as a detonation and its hit, come no further apart than this.
 const TOGETHER_NS: i64 = NS_PER_SECOND;
 /// Rounds that would land closer together than this cannot be told apart by where they land.
@@ -77,6 +79,8 @@ pub struct Ending {
 pub struct Shot {
     pub station: usize,
     pub evidence: Evidence,
+    /// For each of its keys, the number of the station's shot before it that had the same.
+    pub earlier: [Option<usize>; 3],
     pub operator: Option<Box<str>>,
     pub launch: Option<Launch>,
     pub ending: Ending,
@@ -87,15 +91,32 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub fn new(number: usize, station: &Station, evidence: Evidence, event: &Event) -> Self {
+    pub fn new(station: &Station, evidence: Evidence, event: &Event, earlier: [Option<usize>; 3]) -> Self {
         let launch = (event.verb == Verb::FIRED).then(|| Launch::of(event, station));
         let (ending, operator) = (Ending::default(), operator_of(&evidence, station));
-        Self { station: number, evidence, operator, launch, ending, is_superseded: false, was_overdue: None }
+        Self {
+            station: station.number,
+            evidence,
+            earlier,
+            operator,
+            launch,
+            ending,
+            is_superseded: false,
+            was_overdue: None,
+        }
     }
 
     /// When it was fired, or else when it struck.
     pub fn time_ns(&self) -> i64 {
         self.launch.as_ref().map(|launch| launch.moment).or(self.ending.moment).map_or(0, |moment| moment.time_ns)
+    }
+
+    /// Whether it was fired with the ids of an earlier shot, which its sender has then given up.
+    pub fn takes_the_id_of(&self, before: &Self) -> bool {
+        let (own, other) = (&self.evidence, &before.evidence);
+        let is_stuck = own.munition_id.is_none() && self.time_ns() - before.time_ns() <= STUCK_ID_NS;
+        let has_same_ids = (own.munition_id, own.dis_event_id) == (other.munition_id, other.dis_event_id);
+        self.launch.is_some() && has_same_ids && own.shares_id_with(other) && !is_stuck
     }
 
     /// Whether its source is one that reports how shots end.
@@ -186,8 +207,8 @@ impl Shot {
         self.evidence.add(Evidence { target, ..evidence });
     }
 
-    /// Takes in a detonation, and tells whether that is its first.
-    pub fn detonate(&mut self, station: &Station, event: &Event) -> bool {
+    /// Takes in a detonation. Only the first says when, where and how it ended.
+    pub fn detonate(&mut self, station: &Station, event: &Event) {
         let names_itself = event.party("target").is_some_and(|target| self.is_own_round(station, target));
         let (ending, flight) = (&mut self.ending, self.launch.as_ref().map(|l| event.moment.seconds_since(l.moment)));
         (ending.last_ns, ending.detonation_count) = (Some(event.moment.time_ns), ending.detonation_count + 1);
@@ -204,7 +225,6 @@ impl Shot {
             ending.result = if names_itself { Some(DETONATION) } else { result };
             ending.is_missed = event.verb == Verb::MISSED;
         }
-        ending.detonation_count == 1
     }
 
     /// Takes in a hit. Tells whether that counts, which one on the round itself does not.
