@@ -10,8 +10,11 @@ use crate::prefetch::prefetch;
 use crate::schema::ENVELOPE;
 use crate::wire::{Key, TWO_HEADERS_ROOM_BYTES};
 
-/// Pieces are copied in steps of this size, since a fixed size takes no call. What follows overwrites the excess.
+/// Pieces are copied in steps of a fixed size, which takes no call. What follows overwrites the excess.
 const STEP_BYTES: usize = SPARE_BYTES;
+/// One step takes the head of an entity with a short name, and another its position or dynamics.
+const SHORT_HEAD_BYTES: usize = 32;
+const LEAD_STEP_BYTES: usize = 80;
 
 /// About one block of plain entities.
 const FRAME_AHEAD_BYTES: usize = 12 << 10;
@@ -32,6 +35,8 @@ struct Pieces {
     /// Every place's first piece, then every place's second, and so on: most have few, and this keeps those together.
     ranks: Vec<[Range<usize>; BLOCK_LEN]>,
     counts: [usize; BLOCK_LEN],
+    /// The places whose count is not 0.
+    holders: Mask,
     sizes: [usize; BLOCK_LEN],
 }
 
@@ -42,6 +47,7 @@ impl Pieces {
         if rank >= self.ranks.len() {
             self.add_rank();
         }
+        self.holders |= 1 << place;
         self.counts[place] += 1;
         self.sizes[place] += piece.end - piece.start;
         self.ranks[rank][place] = piece;
@@ -60,7 +66,7 @@ impl Pieces {
 
 impl Block {
     pub fn new() -> Self {
-        let pieces = Pieces { ranks: Vec::new(), counts: [0; BLOCK_LEN], sizes: [0; BLOCK_LEN] };
+        let pieces = Pieces { ranks: Vec::new(), counts: [0; BLOCK_LEN], holders: 0, sizes: [0; BLOCK_LEN] };
         Self { arena: Buffer::default(), templates_end: 0, leads: Vec::new(), pieces }
     }
 
@@ -74,7 +80,7 @@ impl Block {
     /// Gives each place of a full block one of the equal pieces that lie side by side from `start` on.
     #[inline]
     pub fn give_each(&mut self, start: usize, size_bytes: usize) {
-        if self.pieces.counts == [0; BLOCK_LEN] {
+        if self.pieces.holders == 0 {
             return self.leads.push(start..start + size_bytes);
         }
         for place in 0..BLOCK_LEN {
@@ -123,11 +129,15 @@ impl Block {
     pub fn flush(&mut self, heads: &Heads, slots: &[u32], frame: &mut Buffer, written: &mut Vec<Range<usize>>) {
         let lead_bytes: usize = self.leads.iter().map(|lead| lead.len()).sum();
         let shared_bytes = TWO_HEADERS_ROOM_BYTES + heads.pitch_bytes() + lead_bytes;
-        self.arena.append(&[0; STEP_BYTES]);
+        self.arena.append(&[0; LEAD_STEP_BYTES]);
         let (base, first) = (frame.len(), written.len());
         written.resize(first + slots.len(), 0..0);
-        let out = frame.spare(slots.len() * shared_bytes + self.pieces.sizes.iter().sum::<usize>() + STEP_BYTES);
-        let size_bytes = lay_out(self, heads, slots, lead_bytes, base, out, &mut written[first..]);
+        let out = frame.spare(slots.len() * shared_bytes + self.pieces.sizes.iter().sum::<usize>() + LEAD_STEP_BYTES);
+        let written = &mut written[first..];
+        let size_bytes = match &self.leads[..] {
+            [first, second] => lay_out(self, [first.clone(), second.clone()], heads, slots, base, out, written),
+            leads => lay_out(self, leads, heads, slots, base, out, written),
+        };
         frame.commit(size_bytes);
         self.clear();
     }
@@ -135,47 +145,55 @@ impl Block {
     pub fn clear(&mut self) {
         self.arena.truncate(self.templates_end);
         self.leads.clear();
-        (self.pieces.counts, self.pieces.sizes) = ([0; BLOCK_LEN], [0; BLOCK_LEN]);
+        for place in places(std::mem::take(&mut self.pieces.holders)) {
+            (self.pieces.counts[place], self.pieces.sizes[place]) = (0, 0);
+        }
     }
 }
 
 /// Writes each entity's headers, head and pieces to `out`, which lies at `base` in its frame. Returns their size.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn lay_out(
+fn lay_out<Leads: AsRef<[Range<usize>]>>(
     block: &Block,
+    leads: Leads,
     heads: &Heads,
     slots: &[u32],
-    lead_bytes: usize,
     base: usize,
     out: &mut [u8],
     written: &mut [Range<usize>],
 ) -> usize {
     let (keys, arena, mut at) = ([ENVELOPE.entities, ENVELOPE.entity], block.arena.bytes(), 0);
+    let lead_bytes: usize = leads.as_ref().iter().map(|lead| lead.len()).sum();
     for (place, (&slot, written)) in slots.iter().zip(written).enumerate().take(BLOCK_LEN) {
         let (head, size_bytes) = (heads.range(slot), lead_bytes + block.pieces.sizes[place]);
-        prefetch(&heads.bytes()[head.start..], BLOCK_LEN * heads.pitch_bytes());
+        prefetch(heads.bytes(), head.start + BLOCK_LEN * heads.pitch_bytes());
         at = Key::write_two_headers(keys, head.end - head.start + size_bytes, out, at);
-        at = copy_piece(heads.bytes(), head, out, at);
+        at = match heads.pitch_bytes() {
+            ..=SHORT_HEAD_BYTES => copy_piece::<SHORT_HEAD_BYTES>(heads.bytes(), head, out, at),
+            _ => copy_piece::<STEP_BYTES>(heads.bytes(), head, out, at),
+        };
         *written = base + at..base + at + size_bytes;
-        for lead in &block.leads {
+        for lead in leads.as_ref() {
             let shift = place * (lead.end - lead.start);
-            at = copy_piece(arena, lead.start + shift..lead.end + shift, out, at);
+            at = copy_piece::<LEAD_STEP_BYTES>(arena, lead.start + shift..lead.end + shift, out, at);
         }
-        for piece in block.pieces.of(place) {
-            at = copy_piece(arena, piece, out, at);
+        if block.pieces.holders >> place & 1 == 1 {
+            for piece in block.pieces.of(place) {
+                at = copy_piece::<STEP_BYTES>(arena, piece, out, at);
+            }
         }
     }
     at
 }
 
-/// Copies `piece` of `source` to `at` in `out`, and returns where it ends there.
+/// Copies `piece` of `source` to `at` in `out`, `STEP` bytes at a time, and returns where it ends there.
 #[inline(always)]
-fn copy_piece(source: &[u8], piece: Range<usize>, out: &mut [u8], at: usize) -> usize {
+fn copy_piece<const STEP: usize>(source: &[u8], piece: Range<usize>, out: &mut [u8], at: usize) -> usize {
     let (mut from, mut to) = (piece.start, at);
     loop {
-        prefetch(out, to + FRAME_AHEAD_BYTES);
-        out[to..to + STEP_BYTES].copy_from_slice(&source[from..from + STEP_BYTES]);
-        (from, to) = (from + STEP_BYTES, to + STEP_BYTES);
+        prefetch(out, to + FRAME_AHEAD_BYTES + STEP / 2);
+        out[to..to + STEP].copy_from_slice(&source[from..from + STEP]);
+        (from, to) = (from + STEP, to + STEP);
         if from >= piece.end {
             return at + (piece.end - piece.start);
         }

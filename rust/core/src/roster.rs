@@ -149,6 +149,7 @@ impl Roster {
         match self.format.cell_type(self.key).size_bytes() {
             8 => self.search::<8>(entities),
             20 => self.search::<20>(entities),
+            22 => self.search::<22>(entities),
             _ => self.search::<0>(entities),
         }
     }

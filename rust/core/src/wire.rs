@@ -46,7 +46,11 @@ impl Key {
         else {
             return Self::write_any_two_headers(outer, inner, length, out, at);
         };
-        // Lengths fall on either side of 128 by chance, so no branch depends on them.
+        if inner_key < 0x80 && size >= 0x80 {
+            let two_bytes = |value: u64| value & 0x7f | 0x80 | (value >> 7) << 8;
+            *room = (outer_key | two_bytes(size + 3) << 8 | inner_key << 24 | two_bytes(size) << 32).to_le_bytes();
+            return at + 6;
+        }
         let ((key, key_bytes), (inner_size, size_bytes)) = (short_varint(inner_key), short_varint(size));
         let (outer_size, outer_size_bytes) = short_varint(key_bytes + size_bytes + size);
         let inner_header = key | inner_size << (8 * key_bytes);
