@@ -1,5 +1,6 @@
 """The MACE workload from source to file: the real `heat record mace://`, fed over loopback by a second process."""
 
+import itertools
 import multiprocessing
 import tempfile
 from pathlib import Path
@@ -41,8 +42,9 @@ def record(entity_count: int, interval_ms: int, compression: str, seconds: float
             raise TimeoutError("the pictures were not prepared")
         with tempfile.TemporaryDirectory() as folder:
             options = {"-o": Path(folder, "run.mcap"), "--interval-ms": interval_ms, "--duration": seconds}
-            options |= {"--user": USER, "--set": f"Compression={compression}"}
-            return _heat_record(f"mace://127.0.0.1:{port}", *(word for pair in options.items() for word in pair))
+            options |= {"--user": USER}
+            settings = ("--set", f"Compression={compression}", "--set", f"ExpectedEntities={entity_count}")
+            return _heat_record(f"mace://127.0.0.1:{port}", *itertools.chain(*options.items()), *settings)
     finally:
         player.kill()
         player.join()

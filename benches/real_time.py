@@ -50,7 +50,9 @@ def measure(tiny: bool) -> dict[str, float]:
     figures = {"on_time_no_work_1ms": _on_time_with_no_work(seconds)}
     for name, (count, interval_ms, compression) in _CASES.items():
         source = WorkloadSource(Workload(count // 100 if tiny else count), real_time=True)
-        settings = Settings(capture_interval_ms=interval_ms, compression=compression)
+        settings = Settings(
+            capture_interval_ms=interval_ms, compression=compression, expected_entities=0 if tiny else count
+        )
         with tempfile.TemporaryDirectory() as folder, on_a_terminal():
             census = Census()
             recorder = Recorder(source, [output(Path(folder, "run.mcap"))], settings, on_sample=census.observe)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from heat_engine import _native
 from heat_engine.capture.clock import Clock, Schedule, SimulationTime
 from heat_engine.capture.event_buffer import EventBuffer
 from heat_engine.capture.journal import Journal
@@ -25,6 +26,9 @@ from heat_engine.storage.notes import ERROR_NOTE, NoteState, session_note
 
 # However long the capture interval, a pause or a stop is noticed within this time.
 _POLL_INTERVAL_NS = 20 * NS_PER_MS
+
+# What the engine remembers of one, and its share of the frames on their way to the file.
+_BYTES_PER_ENTITY = 3000
 
 
 class Loop:
@@ -57,6 +61,8 @@ class Loop:
         self._now_ns = 0
         """The time of the present turn."""
         self._end_ns: int | None = None
+        self._ready_memory: object = _native.TouchedMemory(settings.expected_entities * _BYTES_PER_ENTITY)
+        """Held until the first entities come, since the allocator soon hands unused memory back."""
 
     def run(self, duration_seconds: float | None) -> None:
         if duration_seconds is not None:
@@ -210,6 +216,8 @@ class Loop:
 
     def _publish(self, snapshot: Snapshot, mode: TickMode, scheduled_ns: int | None = None) -> None:
         assert self._session
+        if snapshot.entities is not None:
+            self._ready_memory = None
         if emitted := self.events.take():
             snapshot = replace(snapshot, events=[*emitted, *snapshot.events])
         try:

@@ -38,6 +38,10 @@ class EventMaker:
         return events
 
 
+def _maker(table: EventTable, edge: Edge | None) -> EventMaker | None:
+    return None if edge is None else EventMaker(table, edge)
+
+
 class _Active(NamedTuple):
     """One tick's episodes, in arrays of their own: a row for each, and the key of its entity."""
 
@@ -67,7 +71,7 @@ class EpisodeRule:
     ) -> None:
         self.table = table
         self._identity = identity
-        self._start, self._end, self._change = (edge and EventMaker(table, edge) for edge in (start, end, change))
+        self._start, self._end, self._change = (_maker(table, edge) for edge in (start, end, change))
         self._watched = watched
         self._subject = subject
         self._previous: _Active | None = None

@@ -81,6 +81,9 @@ class GeneralSettings(SettingsGroup):
     queue_megabytes: int = Field(default=256, ge=4, le=65_536)
     """How much may wait for each output before ticks are shed. As much again is kept in reserve for events."""
 
+    expected_entities: int = Field(default=0, ge=0, le=1_000_000)
+    """Memory for so many entities is made ready before recording, which makes the first tick quick."""
+
     split_megabytes: float = Field(default=0, ge=0, le=1e9)
     """Go on in another file when one has about this size. 0 is never."""
 

@@ -5,6 +5,7 @@ mod borrow;
 mod dis;
 mod engine;
 mod layout;
+mod memory;
 mod reading;
 mod store;
 
@@ -15,6 +16,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     arrays::register(module)?;
     dis::register(module)?;
     engine::register(module)?;
+    memory::register(module)?;
     reading::register(module)?;
     store::register(module)
 }
