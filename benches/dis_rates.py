@@ -1,5 +1,6 @@
 """The DIS source: a capture beside opendis, and a flood on loopback. Run as a module, it prints the figures."""
 
+import gc
 import re
 import socket
 import subprocess
@@ -20,31 +21,43 @@ from heat_engine.engine import Rows
 _OPENDIS_PDU_COUNT = 30_000
 _PDUS_PER_BURST = 50
 _UDP_SEGMENT = 103
-# Entities, seconds, and whether they report in order.
-_CAPTURES = {
-    "100": (100, 600, False),
-    "1k": (1000, 300, False),
-    "10k": (10_000, 50, False),
-    "10k_in_order": (10_000, 50, True),
+# Entities, seconds, and how they report.
+_CAPTURES: dict[str, tuple[int, float, dict[str, bool]]] = {
+    "100": (100, 600, {}),
+    "1k": (1000, 300, {}),
+    "10k": (10_000, 50, {}),
+    "10k_in_order": (10_000, 50, {"in_order": True}),
+    "10k_with_parts": (10_000, 25, {"has_parts": True}),
 }
 
 
-def against_opendis(entity_count: int, seconds: float, round_count: int, *, in_order: bool) -> tuple[float, float]:
-    """How many times opendis's parsing rate a capture becomes a finished recording at, and our PDUs a second."""
-    times, pdus = entity_states(entity_count, seconds, in_order=in_order)
+def against_opendis(
+    entity_count: int, seconds: float, round_count: int, *, in_order: bool = False, has_parts: bool = False
+) -> dict[str, float]:
+    """A capture becoming a finished, compressed recording, beside opendis merely parsing its PDUs.
+
+    opendis gets its PDUs ready cut and in memory, and runs with no garbage collection. It has one thread and we
+    compress on a second, so the ratio is also given in processor time, all threads added up.
+    """
+    times, pdus = entity_states(entity_count, seconds, in_order=in_order, has_parts=has_parts)
     sample = pdus[:_OPENDIS_PDU_COUNT].tolist()
+    processor_costs = []
 
     def parse() -> float:
+        gc.disable()
         started = time.perf_counter()
         for pdu in sample:
             createPdu(pdu)
-        return (time.perf_counter() - started) / len(sample)
+        taken_seconds = time.perf_counter() - started
+        gc.enable()
+        return taken_seconds / len(sample)
 
     def record() -> float:
         output.unlink(missing_ok=True)
-        started = time.perf_counter()
+        started, processor_started = time.perf_counter(), time.process_time()
         summary = heat_engine.Recorder(heat_engine.source(capture), [heat_engine.output(output)]).run()
         taken_seconds = time.perf_counter() - started
+        processor_costs.append((time.process_time() - processor_started) / len(pdus))
         [session] = summary.sessions
         # Two reports of an entity can fall in one tick, but only as the order of reports changes after first sight.
         assert session.counts["PDUs of the exercise"] == len(pdus) <= session.entity_update_count + entity_count
@@ -54,7 +67,11 @@ def against_opendis(entity_count: int, seconds: float, round_count: int, *, in_o
         capture, output = Path(folder, "in.pcap"), Path(folder, "out.mcap")
         write_capture(capture, times, pdus)
         costs = interleaved({"opendis": parse, "ours": record}, round_count)
-    return median_ratio(costs["opendis"], costs["ours"]), 1 / median(costs["ours"])
+    return {
+        "vs_opendis": median_ratio(costs["opendis"], costs["ours"]),
+        "vs_opendis_in_processor_time": median_ratio(costs["opendis"], processor_costs[-round_count:]),
+        "pdus_per_second": 1 / median(costs["ours"]),
+    }
 
 
 def _send(port: int, times: Rows, pdus: Rows) -> float:
@@ -99,9 +116,8 @@ def live(entity_count: int, seconds: float) -> dict[str, float]:
 
 def measure(tiny: bool) -> dict[str, float]:
     figures = {}
-    for name, (entity_count, seconds, in_order) in _CAPTURES.items():
+    for name, (entity_count, seconds, habits) in _CAPTURES.items():
         size = (20, 1, 1) if tiny else (entity_count, seconds, 5)
-        ratio, rate = against_opendis(*size, in_order=in_order)
-        figures |= {f"dis_capture_vs_opendis_{name}": ratio, f"dis_capture_pdus_per_second_{name}": rate}
+        figures |= {f"dis_capture_{what}_{name}": value for what, value in against_opendis(*size, **habits).items()}
     figures["dis_vs_opendis"] = figures.pop("dis_capture_vs_opendis_10k")
     return figures | (live(500, 0.5) if tiny else live(50_000, 20))

@@ -8,8 +8,9 @@ import pytest
 from heat_engine import Recorder, Settings, output, source
 from heat_engine.capture import VirtualClock
 from tests.dis import pdus
-from tests.dis.captures import START_NS, Recorded, id_of, seconds_of
+from tests.dis.captures import START_NS, Recorded, datagrams, id_of, seconds_of
 from tests.dis.listening import send
+from tests.support import shared
 
 MOVING = {"velocity": (1, 0, 0)}
 
@@ -232,3 +233,11 @@ def test_the_source_says_who_is_heard_and_what_is_skipped(record_day):
     }
     skipped = {"Point Object State PDUs": 1, "Signal PDUs": 1, "PDUs of exercise 2": 1, "repeated datagrams": 1}
     assert seen[0].skipped == skipped
+
+
+def test_the_known_case_of_two_exercises_gives_a_file_for_each(record_day):
+    sent, script = list(datagrams(shared("data/cases/two_exercises.pcap"))), {}
+    for seconds, datagram in sent:
+        script.setdefault(1 + round(seconds - sent[0][0], 1), []).append(datagram)
+    recordings = record_day(script | {82: "finish"})
+    assert [recorded.stored.verbs for recorded in recordings] == [{"FIRED": 1, "DETONATION": 1, "HIT": 1}] * 2
