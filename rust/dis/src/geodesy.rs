@@ -31,8 +31,8 @@ pub struct Axes([Vector; 3]);
 impl Axes {
     /// Each body's forward, right and down axes in ECEF, from the psi, theta and phi of DIS.
     pub fn of_bodies(orientations_rad: [[f32; 3]; LANE_COUNT]) -> [Self; LANE_COUNT] {
-        let [(sin_psi, cos_psi), (sin_theta, cos_theta), (sin_phi, cos_phi)] =
-            [0, 1, 2].map(|angle| lanes(|lane| orientations_rad[lane][angle].into()).sin_cos());
+        let sin_cos = |angle: usize| lanes(|lane| orientations_rad[lane][angle].into()).sin_cos();
+        let [(sin_psi, cos_psi), (sin_theta, cos_theta), (sin_phi, cos_phi)] = [sin_cos(0), sin_cos(1), sin_cos(2)];
         let forward = [cos_psi * cos_theta, sin_psi * cos_theta, -sin_theta];
         let (level_right, level_down) =
             ([-sin_psi, cos_psi, Lanes::ZERO], [cos_psi * sin_theta, sin_psi * sin_theta, cos_theta]);

@@ -236,6 +236,6 @@ proptest! {
     fn dis_rs_alters_markings(mut bytes in pdu(1, 144, &[(19, 0), (128, 1)])) {
         bytes[129..140].copy_from_slice(b"Viper (2)  ");
         let (Body::EntityState(ours), PduBody::EntityState(theirs)) = both(&bytes) else { panic!() };
-        assert_eq!((&*ours.name(), &*theirs.entity_marking.marking_string), ("Viper (2)", "Viper (2"));
+        assert_eq!((ours.name(), &*theirs.entity_marking.marking_string), (&b"Viper (2)"[..], "Viper (2"));
     }
 }

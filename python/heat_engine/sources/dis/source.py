@@ -54,6 +54,9 @@ class DisSource(Source):
         )
         self._equipment: dict[str, Rows] = {}
         """The tables that Rust hands over only when they change."""
+        self._equipment_tables: dict[Table, Rows] = {}
+        self._blank_sections: list[str] | None = None
+        self._changing: list[tuple[Table, str]] = []
         self._account: Account | None = None
         self._is_in_session = False
         self._has_session_ended = False
@@ -101,16 +104,13 @@ class DisSource(Source):
         if time.scheduled_ns is None:
             self._traffic.settle_choice()
         changed, events = self._close_tick(self._steady.of(time.time_ns))
-        current = self._equipment | changed | {"movements": self._steady.movements_on_clock(changed["movements"])}
-        edges = self._steady.events_on_clock(changed["edges"]) if "edges" in changed else None
-        self._has_shown_entity |= len(current["entities"]) > 0
-        blank = self._traffic.blank_sections
-        filled = {table: current[name] for table, (name, section) in self._tables.items() if section not in blank}
-        return Snapshot(
-            current["entities"],
-            {table: rows for table, rows in filled.items() if len(rows)},
-            events=events + self._transitions.diff(current, time, edges),
-        )
+        changed["movements"] = self._steady.movements_on_clock(changed["movements"])
+        entities, edges = changed["entities"], changed.get("edges")
+        self._has_shown_entity |= len(entities) > 0
+        filled = {table: changed[name] for table, name in self._changing_tables() if len(changed[name])}
+        edges = None if edges is None else self._steady.events_on_clock(edges)
+        events += self._transitions.diff(entities, self._equipment, time, edges)
+        return Snapshot(entities, filled | self._equipment_tables, events=events)
 
     def end_session(self) -> None:
         assert self._account
@@ -135,9 +135,11 @@ class DisSource(Source):
     def _close_tick(self, time_ns: int) -> tuple[dict[str, Rows], list[Events]]:
         """The tables that have changed, and the events."""
         *parts, comments = self._traffic.close_tick(time_ns)
-        changed, happened = ({name: rows.view(tables.DTYPES[name]) for name, rows in part} for part in parts)
-        # The entities' own arrays come every tick. Rust would have to copy them if they were still held at the next.
-        self._equipment.update((name, rows) for name, rows in changed.items() if name not in tables.ENTITY_TABLES)
+        changed, happened = ({name: np.frombuffer(rows, tables.DTYPES[name]) for name, rows in part} for part in parts)
+        if equipment := changed.keys() - tables.EVERY_TICK:
+            self._equipment.update((name, changed[name]) for name in equipment)
+            held = {name: rows for name, rows in self._equipment.items() if len(rows)}
+            self._equipment_tables = {table: held[name] for table, (name, _) in self._tables.items() if name in held}
         events: list[Events] = [
             (tables.EVENT_TABLES[name], self._steady.events_on_clock(rows))
             for name, reports in happened.items()
@@ -145,6 +147,16 @@ class DisSource(Source):
         ]
         events += [_bookmark(self._steady.on_clock(steady_ns), *comment) for steady_ns, *comment in comments]
         return changed, events
+
+    def _changing_tables(self) -> list[tuple[Table, str]]:
+        """The components whose rows come every tick, less those that no entity has filled, with their tables' names."""
+        if (blank := self._traffic.blank_sections) != self._blank_sections:
+            self._blank_sections = blank
+            origins = self._tables.items()
+            self._changing = [
+                (it, name) for it, (name, part) in origins if name in tables.EVERY_TICK and part not in blank
+            ]
+        return self._changing
 
     def _without_repeats(self, table: str, rows: Rows) -> Rows:
         if table == "collisions":

@@ -12,7 +12,8 @@ from heat_engine.engine import Column, EventTable, Table
 _SHARED_TABLES = ("movements", "conditions")
 """Each holds several components, with a row for every entity."""
 
-ENTITY_TABLES = ("entities", *_SHARED_TABLES)
+EVERY_TICK = frozenset({"entities", *_SHARED_TABLES, "parts"})
+"""The tables that Rust changes in place, and so would have to copy if they were still held at the next tick."""
 
 
 class _Format:

@@ -51,16 +51,14 @@ class Transitions:
         for rule in self._rules.values():
             rule.reset()
 
-    def diff(self, tables: Mapping[str, Rows], time: TickTime, edges: Rows | None) -> list[Events]:
+    def diff(self, entities: Rows, tables: Mapping[str, Rows], time: TickTime, edges: Rows | None) -> list[Events]:
         """`edges` say when things began and ended. They are None if no beam has changed."""
         if edges is None and self._start_ns is not None:
             return []
         if self._start_ns is None:
             self._start_ns = time.time_ns
         found = [
-            (name, events)
-            for name, rule in self._rules.items()
-            for events in rule.diff(tables["entities"], tables[name], time)
+            (name, events) for name, rule in self._rules.items() for events in rule.diff(entities, tables[name], time)
         ]
         if not found or edges is None:
             return [events for _, events in found]

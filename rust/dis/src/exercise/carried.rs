@@ -49,11 +49,6 @@ impl<V: PartialEq> Carried<V> {
         self.items.get(key).map(|item| item.first_reported_ns)
     }
 
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.items.len() == 0
-    }
-
     pub fn report(&mut self, key: (Id, u64), value: V, moment: Moment, timeout_ns: i64, entities: &mut Entities) {
         let previous = self.items.get(key);
         if previous.is_none() && self.items.values_of(key.0).count() >= ITEMS_PER_ENTITY_LIMIT {

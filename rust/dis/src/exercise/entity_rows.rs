@@ -66,7 +66,7 @@ impl EntityRows {
         Arc::make_mut(&mut self.conditions)[row] = condition;
         let entity = &mut Arc::make_mut(&mut self.entities)[row];
         entity.interval_ns = if is_urgent { 0 } else { rules.publish_intervals.of(state.entity_type) };
-        entity.name = Text::of(&state.name());
+        entity.name = Text::of(state.name());
     }
 
     pub fn raise_revision(&mut self, row: usize) {

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use super::beams::Beams;
 use super::carried::{Carried, Upkeep};
 use super::entities::Entities;
+use super::fittings::Fittings;
 use super::{Moment, Rules};
-use crate::pdu::{self, Id, Parameter, Pdu};
+use crate::pdu::{self, Id};
 use crate::rows::Table;
 use crate::rows::equipment::{Iff, IffRow, NetworkRow, Radio, RadioRow, SelectedRadioRow, TdlNetwork};
-use crate::rows::parameters;
 
 /// Reports of equipment whose entity never came.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +30,7 @@ pub struct Equipment {
     iff: Carried<Iff>,
     radios: Carried<Radio>,
     links: Carried<TdlNetwork>,
-    parameters: Carried<Vec<Parameter>>,
+    pub fittings: Fittings,
 }
 
 impl Equipment {
@@ -71,33 +71,6 @@ impl Equipment {
         self.links.report((signal.entity, number), network, moment, rules.timeouts.radio_ns, entities);
     }
 
-    /// Takes the variable parameters of an entity's report, and returns how many of them cannot be recorded.
-    #[inline]
-    pub fn parameters(&mut self, entity: Id, pdu: &Pdu, moment: Moment, entities: &mut Entities) -> u64 {
-        if pdu.parameters().len() == 0 && self.parameters.is_empty() {
-            return 0;
-        }
-        let mut all: Vec<_> = pdu.parameters().collect();
-        let other_count = all.iter().filter(|&&parameter| parameter == Parameter::Other).count();
-        // An Update may hold only what has changed.
-        if let Some(earlier) = self.parameters.get((entity, 0)).filter(|_| pdu.is_update()) {
-            let changes = std::mem::replace(&mut all, earlier.clone());
-            for change in changes {
-                match all.iter().position(|parameter| parameter.has_subject_of(&change)) {
-                    Some(index) => all[index] = change,
-                    None if all.len() < u8::MAX.into() => all.push(change),
-                    None => self.parameters.refused += 1,
-                }
-            }
-        }
-        if all.is_empty() {
-            self.parameters.remove(entity, 0..=0, entities);
-        } else {
-            self.parameters.report((entity, 0), all, moment, i64::MAX, entities);
-        }
-        other_count as u64
-    }
-
     pub fn arrived(&mut self, entity: Id, moment: Moment) {
         self.kinds().into_iter().for_each(|kind| kind.placed(entity));
         self.beams.arrived(entity, moment.time_ns);
@@ -108,7 +81,7 @@ impl Equipment {
     }
 
     pub fn kinds(&mut self) -> [&mut dyn Upkeep; 5] {
-        [&mut self.beams.carried, &mut self.iff, &mut self.radios, &mut self.links, &mut self.parameters]
+        [&mut self.beams.carried, &mut self.iff, &mut self.radios, &mut self.links, &mut self.fittings]
     }
 
     /// Adds the tables that have changed.
@@ -131,7 +104,7 @@ impl Equipment {
         if let Some(links) = self.links.changed(entities) {
             tables.push(Table::collect(links.into_iter().map(|(entity, &networks)| NetworkRow { entity, networks })));
         }
-        tables.extend(self.parameters.changed(entities).into_iter().flat_map(|all| parameters::tables(&all)));
+        self.fittings.write(entities, tables);
     }
 
     /// Nothing ends by itself before this has passed.

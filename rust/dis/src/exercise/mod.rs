@@ -7,6 +7,7 @@ mod entities;
 mod entity_rows;
 mod equipment;
 mod events;
+mod fittings;
 mod held;
 mod news;
 mod report;
@@ -45,7 +46,8 @@ struct Moment {
 /// What one tick hands over.
 #[derive(Clone)]
 pub struct Tick {
-    /// The three tables with a row for each entity, and each other that has changed or names an entity that leaves.
+    /// The three tables with a row for each entity, the parts, and each other table that has changed or names an entity
+    /// that leaves.
     pub tables: Vec<Table>,
     /// The events since the last tick.
     pub events: Vec<Table>,
@@ -145,7 +147,7 @@ impl Exercise {
         if state.motion.appearance.is_deactivated() {
             self.equipment.deactivated(state.id, moment);
         }
-        self.counts.other_parameters += self.equipment.parameters(state.id, pdu, moment, &mut self.entities);
+        self.counts.other_parameters += self.equipment.fittings.report(state.id, pdu, moment);
     }
 
     /// A radio that belongs to no entity becomes one, under the id that it gives.

@@ -1,7 +1,5 @@
 //! Entity State and Entity State Update.
 
-use std::borrow::Cow;
-
 use super::fields::Fields;
 use super::{EntityType, Header, Id, Malformed};
 
@@ -117,13 +115,12 @@ impl EntityState {
     }
 
     /// The marking without its padding. The US Army and chevron sets are binary codes, and give no name.
-    pub fn name(&self) -> Cow<'_, str> {
+    pub fn name(&self) -> &[u8] {
         let text = match self.character_set {
             2 | 3 => None,
             _ => self.marking.split(|&byte| byte == 0).next(),
         };
-        let text = text.unwrap_or_default().trim_ascii();
-        String::from_utf8_lossy(text)
+        text.unwrap_or_default().trim_ascii()
     }
 
     /// Whether it says the same as `other` of what the entity is and how it looks.

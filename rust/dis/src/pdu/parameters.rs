@@ -87,6 +87,16 @@ impl Parameter {
         }
     }
 
+    /// Whether `later` is the same, apart from a moving part's value.
+    pub fn has_at_most_moved(&self, later: &Self) -> bool {
+        match (self, later) {
+            (Self::Articulation(one), Self::Articulation(two)) => {
+                (one.part, one.metric, one.parent_record) == (two.part, two.metric, two.parent_record)
+            }
+            (one, two) => one == two,
+        }
+    }
+
     /// Whether both speak of the same thing, so that the later replaces the earlier.
     pub fn has_subject_of(&self, other: &Self) -> bool {
         match (self, other) {

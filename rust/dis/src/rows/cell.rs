@@ -128,9 +128,9 @@ pub struct Text<const BYTES: usize>(pub [u8; BYTES]);
 
 impl<const BYTES: usize> Text<BYTES> {
     /// Every column is as wide as its longest text.
-    pub fn of(text: &str) -> Self {
-        let mut cell = Self::UNKNOWN;
-        cell.0[..text.len()].copy_from_slice(text.as_bytes());
+    pub fn of(text: impl AsRef<[u8]>) -> Self {
+        let (mut cell, text) = (Self::UNKNOWN, text.as_ref());
+        cell.0[..text.len()].copy_from_slice(text);
         cell
     }
 

@@ -7,8 +7,8 @@ use crate::pdu::EntityState;
 
 rows! {
     /// The engine's entity table. It is read whole on every tick, so it holds nothing else.
-    /// Each of a marking's 11 bytes may become a replacement character of 3.
-    Entity { revision: u64, interval_ns: i64, key: Key, name: Text<33>, leaving: Bool }
+    /// The name is the marking's bytes, in which the engine replaces what is not UTF-8.
+    Entity { revision: u64, interval_ns: i64, key: Key, name: Text<11>, leaving: Bool }
 
     /// Of the entity in the same row of the entity table.
     Movement { position: WorldPosition, dynamics: Dynamics }

@@ -1,6 +1,5 @@
 //! The components that variable parameter records fill. In each table `entity` is a row of the entity table.
 
-use super::Table;
 use super::cell::{Cell, Code, Key, Number, rows};
 use super::common::{DisEntityType, finite};
 use crate::pdu::{self, Articulation, Attachment, Parameter};
@@ -45,33 +44,53 @@ rows! {
     }
 }
 
-/// The four tables, from each entity's row and records.
-pub fn tables(all: &[(u32, &Vec<Parameter>)]) -> [Table; 4] {
-    let (mut parts, mut stations, mut parents, mut associations) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for &(entity, parameters) in all {
-        let (first_part, first_parent) = (parts.len(), parents.len());
+/// The rows of the four tables.
+#[derive(Default)]
+pub struct Rows {
+    pub parts: Vec<PartRow>,
+    pub stations: Vec<StationRow>,
+    pub parents: Vec<ParentRow>,
+    pub associations: Vec<AssociationRow>,
+}
+
+impl Rows {
+    /// Adds those of the entity in this row of the entity table.
+    pub fn add(&mut self, entity: u32, parameters: &[Parameter]) {
+        let (first_part, first_parent) = (self.parts.len(), self.parents.len());
         for parameter in parameters {
             match parameter {
+                Parameter::Articulation(measure) if self.parts[first_part..].iter().any(|row| row.is_of(measure)) => {}
                 Parameter::Articulation(measure) => {
-                    let is_its_row = |row: &PartRow| { row.parts.dis_type_class } == measure.part;
-                    let index =
-                        parts[first_part..].iter().position(is_its_row).map_or(parts.len(), |at| first_part + at);
-                    if index == parts.len() {
-                        parts.push(PartRow { entity, parts: Part::new(measure, parameters) });
-                    }
-                    parts[index].parts.set(measure);
+                    self.parts.push(PartRow { entity, parts: Part::new(measure, parameters) })
                 }
-                Parameter::Attachment(store) => stations.push(StationRow { entity, stations: store.into() }),
+                Parameter::Attachment(store) => self.stations.push(StationRow { entity, stations: store.into() }),
                 Parameter::Association(tie) => {
-                    associations.push(AssociationRow { entity, associations: tie.into() });
-                    let link = LinkedEntity::new(tie).filter(|_| parents.len() == first_parent);
-                    parents.extend(link.map(|link| ParentRow { entity, link }));
+                    self.associations.push(AssociationRow { entity, associations: tie.into() });
+                    let link = LinkedEntity::new(tie).filter(|_| self.parents.len() == first_parent);
+                    self.parents.extend(link.map(|link| ParentRow { entity, link }));
                 }
                 Parameter::Other => {}
             }
         }
+        set_measures(&mut self.parts[first_part..], parameters);
     }
-    [Table::of(parts), Table::of(stations), Table::of(parents), Table::of(associations)]
+}
+
+/// Writes the values of an entity's moving parts into `rows`, which start with its own.
+pub fn set_measures(rows: &mut [PartRow], parameters: &[Parameter]) {
+    for parameter in parameters {
+        if let Parameter::Articulation(measure) = parameter
+            && let Some(row) = rows.iter_mut().find(|row| row.is_of(measure))
+        {
+            row.parts.set(measure);
+        }
+    }
+}
+
+impl PartRow {
+    fn is_of(&self, measure: &Articulation) -> bool {
+        measure.part == { self.parts.dis_type_class }
+    }
 }
 
 impl Part {
