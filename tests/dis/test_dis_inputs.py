@@ -15,6 +15,7 @@ from heat_engine import Recorder, SourceError, UsageError, source
 from heat_engine.sources.dis import captures
 from tests.dis import pdus
 from tests.dis.captures import Recorded, pcap_bytes
+from tests.support import heat
 
 TIMELINE = [(step / 4, pdus.state(1 + step % 3, timestamp=step) + pdus.fire(1, event=step)) for step in range(40)]
 WHOLE = pcap_bytes(TIMELINE)
@@ -156,3 +157,19 @@ def test_a_pipe_that_stalls_holds_time_still_and_does_not_hold_up_a_stop(ending,
     assert losses == ({"bytes of the capture beyond its damage": 99} if ending == "is damaged" else {})
     if ending == "goes on":
         assert_whole(Recorded(tmp_path / "out.mcap"))
+
+
+@pytest.mark.linux_only
+def test_a_pipe_that_never_gives_dis_does_not_hold_up_a_stop(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with open(os.open(tmp_path / "pipe", os.O_RDWR), "wb", buffering=0) as pipe:
+        pipe.write(pcap_bytes([(0, b"something else")]))
+        recorder = Recorder(source(tmp_path / "pipe"), [tmp_path / "out.mcap"])
+        threading.Timer(0.1, recorder.finish).start()
+        with pytest.raises(SourceError, match="stopped while looking through"):
+            recorder.run()
+
+
+def test_the_command_takes_several_captures(folder, tmp_path, assert_whole):
+    heat("record", *written(folder, a=THIRDS[1], b=THIRDS[0], c=THIRDS[2]), "-o", tmp_path / "out.mcap")
+    assert_whole(Recorded(tmp_path / "out.mcap"))

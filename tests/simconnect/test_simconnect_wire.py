@@ -10,7 +10,7 @@ import pytest
 from heat_engine import Engine, Settings, TickTime
 from heat_engine.sources.simconnect import aircraft, debug, wire
 from heat_engine.sources.simconnect.client import Client, Unavailable, Unreadable, VersionRefusedError
-from heat_engine.sources.simconnect.flight import Flight
+from heat_engine.sources.simconnect.flight import FlightFilter
 from heat_engine.sources.simconnect.samples import Sample
 from heat_engine.sources.simconnect.simulators import Simulator as Kind
 from heat_engine.sources.simconnect.transitions import Transitions
@@ -181,7 +181,11 @@ def test_any_values_at_all_are_encoded_alike_by_both_cores(flavour):
     ]
     client, conversation, said, _ = opened(simulator := Simulator(flavour))
     engines = [Engine(aircraft.LAYOUT, core=core) for core in ("rust", "python")]
-    flight, judge, transitions = Flight(skip_menus=False), Flight(skip_menus=True), Transitions(extended=True)
+    flight, judge, transitions = (
+        FlightFilter(skip_menus=False),
+        FlightFilter(skip_menus=True),
+        Transitions(extended=True),
+    )
     tables = aircraft.Aircraft(Settings())
     judge.connect(Kind.MSFS_2024)
     for tick in range(100):

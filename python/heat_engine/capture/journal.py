@@ -22,6 +22,8 @@ class Journal:
     """
 
     def __init__(self, clock: Clock) -> None:
+        self.is_finishing = False
+        """The recorder has been told to finish. A source that takes long to open should give up."""
         self._clock = clock
         self._lock = threading.Lock()
         self._notes: deque[Note] = deque(maxlen=_WAITING_NOTE_LIMIT)

@@ -89,6 +89,7 @@ class Recorder:
 
     def finish(self) -> None:
         """Closes the capture session and makes `run` return, within the setting ShutdownSeconds."""
+        self._loop.journal.is_finishing = True
         if self._loop.deadline_seconds is None:
             self._loop.deadline_seconds = time.monotonic() + self._loop.settings.shutdown_seconds
 

@@ -51,7 +51,7 @@ def check(
     traffic = labelled(traffic_overview(found.traffic))
     if found.info is None or not found.info.entities:
         print_facts(traffic)
-        raise SourceError(f"nothing would be recorded: {source} showed no entity in {duration:g} s")
+        raise SourceError(f"nothing would be recorded: {' '.join(source)} showed no entity in {duration:g} s")
     info, hours = found.info, found.disk_hours
     is_attached = HeatUserComponent.DESCRIPTOR.name in found.filled
     operator = f"{info.user}, on {'an' if is_attached else 'no'} entity" if info.user else "none is set"

@@ -18,10 +18,11 @@ class Core(StrEnum):
 
 
 SourceArgument = Annotated[
-    str,
+    list[str],
     typer.Argument(
         metavar="SOURCE",
-        help="FILE.pcap, FILE.pcapng, dis://ADDRESS:PORT, mace://ADDRESS:PORT, simconnect or simconnect://HOST:PORT.",
+        help="Capture files (pcap or pcapng) or their folder, - for standard input, dis://ADDRESS:PORT, "
+        "mace://ADDRESS:PORT, simconnect or simconnect://HOST:PORT.",
     ),
 ]
 CoreOption = Annotated[Core, typer.Option(case_sensitive=False, help="Which core encodes. Both give the same bytes.")]

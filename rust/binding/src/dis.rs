@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use heat_dis::census::{Fault, Sender};
 use heat_dis::exercise::{News, PublishIntervals, Rules, RunState, Timeouts, Unclaimed};
-use heat_dis::rows::{self, Column, Table};
+use heat_dis::rows::{self, ColumnFormat, Table};
 use numpy::ndarray::ArrayView1;
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
@@ -30,8 +30,9 @@ type PyTables<'py> = Vec<(&'static str, Bound<'py, PyArray1<u8>>)>;
 /// Each table's name, row size and columns.
 #[pyfunction]
 pub fn dis_formats() -> Vec<(&'static str, usize, Vec<PyColumn>)> {
-    let column =
-        |Column { name, format, offset, unit, unknown, holds_key }| (name, format, offset, unit, unknown, holds_key);
+    let column = |ColumnFormat { name, format, offset, unit, unknown, holds_key }| {
+        (name, format, offset, unit, unknown, holds_key)
+    };
     let format = |it: rows::Format| (it.table, it.row_bytes, it.columns.into_iter().map(column).collect());
     rows::formats().into_iter().map(format).collect()
 }

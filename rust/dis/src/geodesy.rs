@@ -55,7 +55,7 @@ impl Axes {
 
 /// A point on or near the Earth.
 #[derive(Clone, Copy, Debug)]
-pub struct Place {
+pub struct GeodeticPoint {
     /// Geodetic latitude.
     pub latitude_deg: f64,
     /// From -180 to 180, and 0 at the poles.
@@ -66,7 +66,7 @@ pub struct Place {
     pub local: Axes,
 }
 
-impl Place {
+impl GeodeticPoint {
     /// Nowhere: NaN, as is everything worked out from it.
     pub const UNKNOWN: Self =
         Self { latitude_deg: f64::NAN, longitude_deg: f64::NAN, height_m: f64::NAN, local: Axes([[f64::NAN; 3]; 3]) };
@@ -126,7 +126,7 @@ impl Place {
 }
 
 /// The heading (0 to under 360), pitch and roll of each body at its place, in degrees.
-pub fn attitudes_deg(places: &[Place; LANE_COUNT], bodies: &[Axes; LANE_COUNT]) -> [[f32; 3]; LANE_COUNT] {
+pub fn attitudes_deg(places: &[GeodeticPoint; LANE_COUNT], bodies: &[Axes; LANE_COUNT]) -> [[f32; 3]; LANE_COUNT] {
     // One axis of the body along one of north, east and down.
     let part = |body_axis: usize, local_axis: usize| {
         lanes(|lane| dot(places[lane].local.0[local_axis], bodies[lane].0[body_axis]))

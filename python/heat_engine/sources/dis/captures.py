@@ -12,7 +12,7 @@ from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.rules.publishing import PublishIntervals
 from heat_engine.settings import Settings
 from heat_engine.sources.dis.account import Account, other_exercise_warning
-from heat_engine.sources.dis.feed import MISSION_STATES, Feed
+from heat_engine.sources.dis.feed import MISSION_STATES, DisFeed
 from heat_engine.sources.dis.findings import report_findings
 
 STANDARD_INPUT = "-"
@@ -21,10 +21,10 @@ _CAPTURE_SUFFIXES = {".pcap", ".pcapng"}
 _PROGRESS_INTERVAL_SECONDS = 1
 _ACCOUNT_INTERVAL_NS = 10 * NS_PER_SECOND
 # How long a silent pipe can keep the recorder from noticing Ctrl-C.
-_PATIENCE_SECONDS = 0.1
+_PIPE_WAIT_SECONDS = 0.1
 
 
-class _CaptureFeed(Feed):
+class _CaptureFeed(DisFeed):
     _capture: _native.DisCapture
     _journal: Journal
 
@@ -64,14 +64,20 @@ class _CaptureFeed(Feed):
 
     def _has_read_past(self, time_ns: int) -> bool:
         with _as_source_error():
-            return self._capture.wait_past(time_ns, _PATIENCE_SECONDS)
+            return self._capture.wait_past(time_ns, _PIPE_WAIT_SECONDS)
 
     def _wind_clock_to_start(self) -> None:
         while not self._has_read_past(-1):
-            pass
+            self._give_up_if_told()
         start_ns = self._capture.next_time_ns or 0
         while self.clock.now_ns() < start_ns:
             self.clock.sleep_until(start_ns)
+            if self.clock.now_ns() < start_ns:
+                self._give_up_if_told()
+
+    def _give_up_if_told(self) -> None:
+        if self._journal.is_finishing:
+            raise SourceError(f"stopped while looking through {self._name} for DIS, so nothing was recorded")
 
     def _progress(self) -> float | None:
         return None
@@ -105,6 +111,7 @@ class FileFeed(_CaptureFeed):
 
     def _finish(self, survey: _native.DisSurvey) -> _native.DisFindings:
         while (findings := survey.step(_PROGRESS_INTERVAL_SECONDS)) is None:
+            self._give_up_if_told()
             self._journal.inform(f"looking through {self._name} for DIS: {survey.position / self._size_bytes:.0%}")
         return findings
 

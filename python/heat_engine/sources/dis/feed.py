@@ -14,7 +14,7 @@ MISSION_STATES = {
 }
 
 
-class Feed(ABC):
+class DisFeed(ABC):
     clock: Clock
 
     may_switch = False

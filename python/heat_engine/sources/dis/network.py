@@ -12,7 +12,7 @@ from heat_engine.errors import SourceError, UsageError
 from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.settings import Settings
 from heat_engine.sources.dis.account import Account
-from heat_engine.sources.dis.feed import Feed
+from heat_engine.sources.dis.feed import DisFeed
 from heat_engine.sources.dis.missions import Missions
 from heat_engine.sources.dis.steady_time import SteadyTime
 
@@ -22,7 +22,9 @@ _SMALL_BUFFER_BYTES = 4 << 20
 _UNRECORDED_ALARM = "dis unrecorded"
 
 
-class NetworkFeed(Feed):
+class NetworkFeed(DisFeed):
+    """A socket, and the watch on its silences, drops and missions."""
+
     def __init__(self, address: str, settings: Settings, steady: SteadyTime) -> None:
         self.clock = SystemClock()
         self._steady = steady

@@ -18,7 +18,7 @@ from heat_engine.settings import PlatformStateMode, Settings
 from heat_engine.sources.dis import tables
 from heat_engine.sources.dis.account import Account
 from heat_engine.sources.dis.captures import FileFeed, PipeFeed, is_pipe
-from heat_engine.sources.dis.feed import Feed
+from heat_engine.sources.dis.feed import DisFeed
 from heat_engine.sources.dis.network import NetworkFeed
 from heat_engine.sources.dis.steady_time import SteadyTime
 from heat_engine.sources.dis.transitions import Transitions
@@ -169,7 +169,7 @@ class DisSource(Source):
         return keep(rows, np.array(are_onsets))
 
 
-def _feed(addresses: list[str], settings: Settings, steady: SteadyTime) -> Feed:
+def _feed(addresses: list[str], settings: Settings, steady: SteadyTime) -> DisFeed:
     if len(addresses) == 1 and addresses[0].lower().startswith("dis://"):
         return NetworkFeed(addresses[0], settings, steady)
     if len(addresses) == 1 and is_pipe(addresses[0]):

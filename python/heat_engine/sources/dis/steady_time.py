@@ -10,7 +10,10 @@ _LEAST_STEP_NS = 100 * NS_PER_MS
 
 
 class SteadyTime:
-    """A step ahead would time every entity out. After one back, the traffic's time would stand still for as long."""
+    """Converts between the recorder's clock and a time that never steps.
+
+    A step ahead would time every entity out. After one back, the traffic's time would stand still for as long.
+    """
 
     def __init__(self) -> None:
         self._offset_ms = 0

@@ -15,7 +15,7 @@ _LONGEST_WAIT_SECONDS = 0.5
 
 
 class Connection(asyncio.BufferedProtocol):
-    """News goes to `post`, and reading waits while `has_room` is false.
+    """One open conversation with a simulator. News goes to `post`, and reading waits while `has_room` is false.
 
     This is a protocol and not a stream because that takes far less processor time for each sample.
     """
@@ -26,12 +26,12 @@ class Connection(asyncio.BufferedProtocol):
         self._ended: asyncio.Future[Exception | None] = asyncio.get_running_loop().create_future()
         self._heard_at = self._sampled_at = time.perf_counter()
 
-    async def attend(self, patience_seconds: float) -> None:
+    async def attend(self, timeout_seconds: float) -> None:
         """Returns if the simulator quits, and raises whatever else ends the connection."""
-        wait_seconds = min(patience_seconds / _PROBES_BEFORE_GIVING_UP, _LONGEST_WAIT_SECONDS)
+        wait_seconds = min(timeout_seconds / _PROBES_BEFORE_GIVING_UP, _LONGEST_WAIT_SECONDS)
         try:
             while not self._ended.done():
-                self._check(patience_seconds, wait_seconds)
+                self._check(timeout_seconds, wait_seconds)
                 await asyncio.wait([self._ended], timeout=wait_seconds)
         finally:
             self._transport.abort()
@@ -71,14 +71,14 @@ class Connection(asyncio.BufferedProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._end(exc or ConnectionError("the connection was closed"))
 
-    def _check(self, patience_seconds: float, wait_seconds: float) -> None:
+    def _check(self, timeout_seconds: float, wait_seconds: float) -> None:
         now = time.perf_counter()
         if not self._transport.is_reading():
             self._heard_at = now
             if self._has_room():
                 self._transport.resume_reading()
-        elif now - self._heard_at >= patience_seconds:
-            raise TimeoutError(f"no answer for {patience_seconds:g} s")
+        elif now - self._heard_at >= timeout_seconds:
+            raise TimeoutError(f"no answer for {timeout_seconds:g} s")
         elif now - self._sampled_at >= wait_seconds:
             self._client.probe()
             self._flush()

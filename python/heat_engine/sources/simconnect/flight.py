@@ -39,7 +39,7 @@ class Hold(Enum):
     LEAP = "the aircraft has leapt to another place"
 
 
-class Sighting(NamedTuple):
+class FlightSample(NamedTuple):
     """A sample that is of a real flight."""
 
     sample: Sample
@@ -50,21 +50,23 @@ class Sighting(NamedTuple):
     """Changes when the aircraft turns up in a place that it has not flown to. Each stay is a track of its own."""
 
 
-class Flight:
+class FlightFilter:
+    """Lets through the samples that are of a real flight, and says why it holds back the rest."""
+
     def __init__(self, *, skip_menus: bool) -> None:
-        self.latest: Sighting | None = None
+        self.latest: FlightSample | None = None
         self._skip_menus = skip_menus
         self._simulator = Simulator.OTHER
         self._on: set[Switch] = {Switch.Sim}
         self._verdict: Hold | None = Hold.WAITING
         self._leg = 0
         self._stay = 0
-        self._last_placed: Sighting | None = None
-        """The last sighting whose place is known, even from before a menu or a lost connection."""
+        self._last_placed: FlightSample | None = None
+        """The last sample whose place is known, even from before a menu or a lost connection."""
         self._has_been_in_menu = False
-        self._last: Sighting | None = None
+        self._last: FlightSample | None = None
         """What the next sample should follow on from."""
-        self._since_leap: Sighting | None = None
+        self._since_leap: FlightSample | None = None
         self._leap_ns = 0
 
     @property
@@ -101,17 +103,17 @@ class Flight:
         """Takes `sample` as the latest if it is of a flight, and says whether it is."""
         if self._declared_hold():
             return False
-        sighting = Sighting(sample, time_ns, self._leg, self._stay)
-        self._verdict = self._judge(sighting) if self._skip_menus else None
+        flown = FlightSample(sample, time_ns, self._leg, self._stay)
+        self._verdict = self._judge(flown) if self._skip_menus else None
         if self._verdict:
             self._leg += 1
             self._has_been_in_menu |= self._verdict is Hold.MENU
             return False
-        self._stay += self._is_elsewhere(sighting)
-        self.latest = sighting = sighting._replace(stay=self._stay)
+        self._stay += self._is_elsewhere(flown)
+        self.latest = flown = flown._replace(stay=self._stay)
         # Any place at all would follow on from an unknown one.
         if all(map(math.isfinite, _place(sample))):
-            self._last = self._last_placed = sighting
+            self._last = self._last_placed = flown
             self._has_been_in_menu = False
         self._since_leap = None
         return True
@@ -120,14 +122,14 @@ class Flight:
         """Whether a flight is paused, and `sample` is of it and not of a made-up place."""
         return self.hold is Hold.PAUSED and not (self._skip_menus and self._is_menu(sample, follows_on=False))
 
-    def _is_elsewhere(self, sighting: Sighting) -> bool:
+    def _is_elsewhere(self, flown: FlightSample) -> bool:
         """Whether a new leg begins too far from where the last one ended for the two to be one track."""
         last = self._last_placed
-        if last is None or last.leg == sighting.leg:
+        if last is None or last.leg == flown.leg:
             return False
         if self._has_been_in_menu:
-            return _distance_m(_place(last.sample), _place(sighting.sample)) > _MENU_DRIFT_M
-        return _is_leap(last, sighting)
+            return _distance_m(_place(last.sample), _place(flown.sample)) > _MENU_DRIFT_M
+        return _is_leap(last, flown)
 
     def _start_afresh(self) -> None:
         self._leg += 1
@@ -138,17 +140,17 @@ class Flight:
             return Hold.MENU
         return Hold.PAUSED if self._on - {Switch.Sim} else None
 
-    def _judge(self, sighting: Sighting) -> Hold | None:
-        follows_on = self._last is not None and not _is_leap(self._last, sighting)
-        if self._is_menu(sighting.sample, follows_on):
+    def _judge(self, flown: FlightSample) -> Hold | None:
+        follows_on = self._last is not None and not _is_leap(self._last, flown)
+        if self._is_menu(flown.sample, follows_on):
             self._since_leap = None
             return Hold.MENU
         if follows_on or self._last is None:
             return None
-        if self._since_leap is None or _is_leap(self._since_leap, sighting):
-            self._leap_ns = sighting.time_ns
-        self._since_leap = sighting
-        return Hold.LEAP if sighting.time_ns - self._leap_ns < _SETTLE_NS else None
+        if self._since_leap is None or _is_leap(self._since_leap, flown):
+            self._leap_ns = flown.time_ns
+        self._since_leap = flown
+        return Hold.LEAP if flown.time_ns - self._leap_ns < _SETTLE_NS else None
 
     def _is_menu(self, sample: Sample, follows_on: bool) -> bool:
         camera = sample.whole("context", "camera")
@@ -172,7 +174,7 @@ def simulation_rate(sample: Sample) -> float:
     return rate if 0 < rate <= 1024 else 1
 
 
-def _is_leap(before: Sighting, after: Sighting) -> bool:
+def _is_leap(before: FlightSample, after: FlightSample) -> bool:
     distance_m = _distance_m(_place(before.sample), _place(after.sample))
     if not distance_m > _LEAP_M or after.sample.flag("context", "is_slewing"):
         return False

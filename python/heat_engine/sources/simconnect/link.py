@@ -49,15 +49,18 @@ class Dropped(NamedTuple):
 Report: TypeAlias = News | Unreachable | Incompatible | Dropped
 
 
-class Link:
-    """A peer that has said nothing for `patience_seconds`, though asked, is taken for dead."""
+class SimulatorLink:
+    """The connection to a simulator, kept up by a thread of its own.
+
+    A peer that has said nothing for `timeout_seconds`, though asked, is taken for dead.
+    """
 
     def __init__(
-        self, addresses: Callable[[], Sequence[Address]], other_names: Mapping[str, str], patience_seconds: float
+        self, addresses: Callable[[], Sequence[Address]], other_names: Mapping[str, str], timeout_seconds: float
     ) -> None:
         self._addresses = addresses
         self._other_names = other_names
-        self._patience_seconds = patience_seconds
+        self._timeout_seconds = timeout_seconds
         self._inbox: deque[tuple[int, Report | Exception]] = deque()
         self._closing: Future[None] = Future()
         self._thread = threading.Thread(target=self._run, name="heat-simconnect", daemon=True)
@@ -123,7 +126,7 @@ class Link:
             async with asyncio.timeout(_CONNECT_SECONDS):
                 await address.connect(connection)
             try:
-                return await connection.attend(self._patience_seconds)
+                return await connection.attend(self._timeout_seconds)
             except VersionRefusedError:
                 continue
             except (OSError, ProtocolError) as error:

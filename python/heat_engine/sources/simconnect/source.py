@@ -13,8 +13,8 @@ from heat_engine.settings import Settings
 from heat_engine.sources.simconnect import aircraft, debug
 from heat_engine.sources.simconnect.addresses import local_addresses, names_no_place, parse_address
 from heat_engine.sources.simconnect.client import Connected, Refused, Switched, Unavailable, Unreadable
-from heat_engine.sources.simconnect.flight import Flight, Hold, Sighting, simulation_rate
-from heat_engine.sources.simconnect.link import Dropped, Incompatible, Link, Report, Unreachable
+from heat_engine.sources.simconnect.flight import FlightFilter, FlightSample, Hold, simulation_rate
+from heat_engine.sources.simconnect.link import Dropped, Incompatible, Report, SimulatorLink, Unreachable
 from heat_engine.sources.simconnect.samples import Sample
 from heat_engine.sources.simconnect.transitions import Transitions
 from heat_engine.sources.simconnect.wire import Quit
@@ -26,7 +26,9 @@ _UNREADABLE = "SimConnect packets that could not be read"
 
 
 class SimConnectSource(Source):
-    """`address` is `simconnect`, for a simulator on this machine, or `simconnect://HOST:PORT`.
+    """The user's aircraft in Microsoft Flight Simulator or Prepar3D.
+
+    `address` is `simconnect`, for a simulator on this machine, or `simconnect://HOST:PORT`.
 
     Times in here are those of `time.perf_counter_ns`, since the recorder's clock may step as a session starts.
     """
@@ -41,7 +43,7 @@ class SimConnectSource(Source):
         places = self._settings.sim_connect_addresses if self._is_searching else [address]
         self._addresses = [parse_address(place) for place in places]
         self._silence_ns = round(self._settings.sim_connect_silence_seconds * NS_PER_SECOND)
-        self._flight = Flight(skip_menus=self._settings.sim_connect_skip_menus)
+        self._flight = FlightFilter(skip_menus=self._settings.sim_connect_skip_menus)
         self._aircraft = aircraft.Aircraft(self._settings)
         self._transitions = Transitions(extended=self._settings.extended_events)
         self._simulator: str | None = None
@@ -61,13 +63,13 @@ class SimConnectSource(Source):
         self._newest: Sample | None = None
         """Whether of a flight or not."""
         self._newest_ns = 0
-        self._published: Sighting | None = None
+        self._published: FlightSample | None = None
         self._snapshot = Snapshot()
 
     def open(self, journal: Journal) -> None:
         self._journal = journal
         self._outages = Outages(journal)
-        self._link = Link(
+        self._link = SimulatorLink(
             lambda: self._addresses or local_addresses(),
             {str(role): name for role, name in self._settings.prepar3d_variables.items()},
             self._settings.sim_connect_silence_seconds * _SILENCES_BEFORE_RECONNECTING,
@@ -95,21 +97,21 @@ class SimConnectSource(Source):
 
     def sample(self, time: TickTime) -> Snapshot:
         self._clock_ns = time.time_ns
-        sighting = self._flight.latest
-        if sighting is None:
+        flown = self._flight.latest
+        if flown is None:
             return self._preview()
-        if sighting is self._published:
-            return self._snapshot if self._is_current(sighting) else Snapshot()
-        if self._snapshot.entities is not None and self._published and sighting.stay != self._published.stay:
+        if flown is self._published:
+            return self._snapshot if self._is_current(flown) else Snapshot()
+        if self._snapshot.entities is not None and self._published and flown.stay != self._published.stay:
             # The aircraft leaves in this tick and arrives afresh in the next, so that no track joins the two places.
             self._snapshot = Snapshot()
             return Snapshot(self.layout.entities(0))
-        self._published = sighting
-        self._snapshot = self._aircraft.snapshot(sighting.sample, self._on_clock(sighting.time_ns))
-        if aircraft.hides_its_fuel(sighting.sample):
-            name = aircraft.entity_name(sighting.sample)
+        self._published = flown
+        self._snapshot = self._aircraft.snapshot(flown.sample, self._on_clock(flown.time_ns))
+        if aircraft.hides_its_fuel(flown.sample):
+            name = aircraft.entity_name(flown.sample)
             self._journal.warn(f"{name} reports no fuel while its engines run, so its fuel is left out")
-        events = self._transitions.advance(sighting)
+        events = self._transitions.advance(flown)
         return replace(self._snapshot, events=events) if events else self._snapshot
 
     def set_user(self, user: str | None) -> None:
@@ -142,8 +144,8 @@ class SimConnectSource(Source):
             return MissionState.STOPPED if self._was_connected else MissionState.UNDEFINED
         return MissionState.PAUSED if self._flight.hold else MissionState.RUNNING
 
-    def _is_current(self, sighting: Sighting) -> bool:
-        return self._simulator is not None and self._now_ns - sighting.time_ns < _STALE_NS
+    def _is_current(self, flown: FlightSample) -> bool:
+        return self._simulator is not None and self._now_ns - flown.time_ns < _STALE_NS
 
     def _on_clock(self, time_ns: int) -> int:
         return (self._clock_ns or 0) - (self._now_ns - time_ns)

@@ -11,7 +11,7 @@ from heat_engine.engine import Event
 from heat_engine.schema import state_labels
 from heat_engine.settings.simconnect import Prepar3DVariable as Weapon
 from heat_engine.sources.simconnect import aircraft
-from heat_engine.sources.simconnect.flight import Sighting
+from heat_engine.sources.simconnect.flight import FlightSample
 from heat_engine.sources.simconnect.samples import Sample
 from heat_engine.sources.simconnect.variables import GROUPS
 
@@ -21,7 +21,7 @@ _Occurrence: TypeAlias = tuple[int, Message]
 
 
 class _State(NamedTuple):
-    """None is unknown, and raises nothing. The defaults are what a session is assumed to start from."""
+    """The switches and choices whose changes raise events. None is unknown, and a session starts from the defaults."""
 
     airborne: bool | None = False
     engine_running: bool | None = False
@@ -43,24 +43,24 @@ _LABELS = {
 
 
 class Transitions:
-    """Those of one capture session. `extended` is the setting ExtendedEvents."""
+    """Raises the events of one capture session. `extended` is the setting ExtendedEvents."""
 
     def __init__(self, *, extended: bool) -> None:
         self._extended = extended
-        self._previous: Sighting | None = None
+        self._previous: FlightSample | None = None
         self._state = _State()
 
-    def advance(self, sighting: Sighting) -> list[Event]:
+    def advance(self, flown: FlightSample) -> list[Event]:
         previous, before = self._previous, self._state
-        self._previous, self._state = sighting, _state(sighting.sample)
-        title = aircraft.title(sighting.sample)
+        self._previous, self._state = flown, _state(flown.sample)
+        title = aircraft.title(flown.sample)
         if previous is None:
             is_baseline = self._extended
         else:
-            is_baseline = previous.leg != sighting.leg or aircraft.title(previous.sample) != title
+            is_baseline = previous.leg != flown.leg or aircraft.title(previous.sample) != title
         if is_baseline:
             return []
-        earlier, sample = (previous or sighting).sample, sighting.sample
+        earlier, sample = (previous or flown).sample, flown.sample
         if before == self._state and earlier.bytes_of("stations") == sample.bytes_of("stations"):
             return []
         occurrences = [

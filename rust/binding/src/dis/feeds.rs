@@ -139,9 +139,9 @@ impl DisCapture {
         Ok(Self(Player::of_pipe(pipe)?.into()))
     }
 
-    fn wait_past(&mut self, py: Python, time_ns: i64, patience_seconds: f64) -> PyResult<bool> {
+    fn wait_past(&mut self, py: Python, time_ns: i64, timeout_seconds: f64) -> PyResult<bool> {
         let player = unlocked(&mut self.0);
-        py.detach(|| player.wait_past(time_ns, Duration::from_secs_f64(patience_seconds))).map_err(capture_error)
+        py.detach(|| player.wait_past(time_ns, Duration::from_secs_f64(timeout_seconds))).map_err(capture_error)
     }
 
     fn play(&mut self, traffic: &mut DisTraffic, until_ns: i64) -> PyResult<bool> {

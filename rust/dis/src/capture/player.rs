@@ -83,15 +83,15 @@ impl Player {
     }
 
     /// Reads until a datagram later than `time_ns` or the end is in hand, so that playing up to then need not wait.
-    /// False if a pipe gives no DIS for as long as `patience`.
-    pub fn wait_past(&mut self, time_ns: i64, patience: Duration) -> Result<bool, CaptureError> {
+    /// False if a pipe gives no DIS for as long as `timeout`.
+    pub fn wait_past(&mut self, time_ns: i64, timeout: Duration) -> Result<bool, CaptureError> {
         let started = Instant::now();
         let mut ahead_bytes: usize = self.ahead.iter().map(|stretch| stretch.size_bytes).sum();
         while self.findings.is_none()
             && self.ahead.back().and_then(|stretch| stretch.batch.last_time_ns()) <= Some(time_ns)
             && ahead_bytes < AHEAD_LIMIT_BYTES
         {
-            let Some(left) = patience.checked_sub(started.elapsed()) else { return Ok(false) };
+            let Some(left) = timeout.checked_sub(started.elapsed()) else { return Ok(false) };
             ahead_bytes += self.fetch(left)?;
         }
         Ok(true)
@@ -130,11 +130,11 @@ impl Player {
     }
 
     /// Reads once, and returns the memory that this has taken.
-    fn fetch(&mut self, patience: Duration) -> Result<usize, CaptureError> {
+    fn fetch(&mut self, timeout: Duration) -> Result<usize, CaptureError> {
         self.spare.clear();
         let reading = match &mut self.reader {
             Reader::Direct(capture) => read(capture, std::mem::take(&mut self.spare))?,
-            Reader::Thread(readings) => match readings.recv_timeout(patience) {
+            Reader::Thread(readings) => match readings.recv_timeout(timeout) {
                 Ok(reading) => reading?,
                 Err(RecvTimeoutError::Timeout) => return Ok(0),
                 Err(RecvTimeoutError::Disconnected) => {

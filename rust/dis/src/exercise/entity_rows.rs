@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Rules;
 use super::report::Report;
-use crate::geodesy::{Axes, LANE_COUNT, Place, attitudes_deg};
+use crate::geodesy::{Axes, GeodeticPoint, LANE_COUNT, attitudes_deg};
 use crate::pdu::Id;
 use crate::rows::Table;
 use crate::rows::cell::{Cell, Key, Text};
@@ -42,7 +42,7 @@ impl EntityRows {
             // A short block is filled up with its last row.
             let reports: [_; LANE_COUNT] =
                 std::array::from_fn(|lane| &reports[block[lane.min(block.len() - 1)] as usize]);
-            let places = Place::at_each(reports.map(|report| report.state.motion.position_m));
+            let places = GeodeticPoint::at_each(reports.map(|report| report.state.motion.position_m));
             let bodies = Axes::of_bodies(reports.map(|report| report.state.motion.orientation_rad));
             let attitudes_deg = attitudes_deg(&places, &bodies);
             for (lane, &row) in block.iter().enumerate() {

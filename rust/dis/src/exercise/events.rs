@@ -3,7 +3,7 @@
 use super::Moment;
 use super::entities::Entities;
 use super::shots::Shots;
-use crate::geodesy::Place;
+use crate::geodesy::GeodeticPoint;
 use crate::pdu::{self, Comment};
 use crate::rows::cell::{Cell, Key};
 use crate::rows::event::{
@@ -68,7 +68,10 @@ impl Events {
     /// Every report is handed over. The rule that makes one event of many is shared with MACE, in Python.
     pub fn collision(&mut self, collision: &pdu::Collision, moment: Moment, entities: &Entities) {
         let near = entities.last_state(collision.issuer).or_else(|| entities.last_state(collision.other));
-        let payload = Collision::new(collision, &near.map_or(Place::UNKNOWN, |near| Place::at(near.motion.position_m)));
+        let payload = Collision::new(
+            collision,
+            &near.map_or(GeodeticPoint::UNKNOWN, |near| GeodeticPoint::at(near.motion.position_m)),
+        );
         let envelope = self.envelope(Verb::Collision, Key::reference(collision.issuer), moment);
         self.collisions.push(CollisionRow { envelope, unpaused_ns: moment.clock_ns, payload });
     }

@@ -13,7 +13,7 @@ use super::carried::Upkeep;
 use super::entities::{Departure, Entities};
 use crate::pdu::{Id, Parameter, Pdu};
 use crate::rows::Table;
-use crate::rows::parameters::{PartRow, Rows, set_measures};
+use crate::rows::parameters::{ParameterRows, PartRow, set_measures};
 
 /// As many as one PDU can hold.
 const PARAMETER_LIMIT: usize = u8::MAX as usize;
@@ -80,7 +80,7 @@ impl Fittings {
         if std::mem::take(&mut self.is_stale) {
             let live =
                 self.of_entity.iter_mut().filter_map(|(&entity, fitted)| Some((entities.row_of(entity)?, fitted)));
-            let (mut live, mut rows) = (live.collect::<Vec<_>>(), Rows::default());
+            let (mut live, mut rows) = (live.collect::<Vec<_>>(), ParameterRows::default());
             live.sort_unstable_by_key(|&(row, _)| row);
             for (row, fitted) in live {
                 fitted.first_part = rows.parts.len();

@@ -9,7 +9,7 @@ use crate::pdu::Id;
 
 /// One column of a packed row.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Column {
+pub struct ColumnFormat {
     /// The dotted path of field names that leads to it.
     pub name: String,
     /// Its type, as NumPy writes it.
@@ -30,7 +30,7 @@ pub trait Cell: Pod {
     const UNKNOWN: Self;
 
     /// Completes `column` and adds it to `columns`; a struct adds one for each of its fields.
-    fn describe(column: Column, columns: &mut Vec<Column>);
+    fn describe(column: ColumnFormat, columns: &mut Vec<ColumnFormat>);
 }
 
 macro_rules! scalar_cells {
@@ -38,8 +38,8 @@ macro_rules! scalar_cells {
         impl Cell for $cell {
             const UNKNOWN: Self = $blank;
 
-            fn describe(column: Column, columns: &mut Vec<Column>) {
-                columns.push(Column { format: $format.into(), unknown: $unknown, ..column });
+            fn describe(column: ColumnFormat, columns: &mut Vec<ColumnFormat>) {
+                columns.push(ColumnFormat { format: $format.into(), unknown: $unknown, ..column });
             }
         }
     )*};
@@ -144,8 +144,8 @@ impl<const BYTES: usize> Text<BYTES> {
 impl<const BYTES: usize> Cell for Text<BYTES> {
     const UNKNOWN: Self = Self([0; BYTES]);
 
-    fn describe(column: Column, columns: &mut Vec<Column>) {
-        columns.push(Column { format: format!("S{BYTES}"), ..column });
+    fn describe(column: ColumnFormat, columns: &mut Vec<ColumnFormat>) {
+        columns.push(ColumnFormat { format: format!("S{BYTES}"), ..column });
     }
 }
 
@@ -177,8 +177,8 @@ impl Key {
 impl Cell for Key {
     const UNKNOWN: Self = Self(Text::UNKNOWN);
 
-    fn describe(column: Column, columns: &mut Vec<Column>) {
-        columns.push(Column { format: format!("S{}", size_of::<Self>()), holds_key: true, ..column });
+    fn describe(column: ColumnFormat, columns: &mut Vec<ColumnFormat>) {
+        columns.push(ColumnFormat { format: format!("S{}", size_of::<Self>()), holds_key: true, ..column });
     }
 }
 
@@ -193,7 +193,7 @@ macro_rules! rows {
         impl Cell for $row {
             const UNKNOWN: Self = Self { $($field: <$cell>::UNKNOWN),* };
 
-            fn describe(parent: $crate::rows::Column, columns: &mut Vec<$crate::rows::Column>) {$(
+            fn describe(parent: $crate::rows::ColumnFormat, columns: &mut Vec<$crate::rows::ColumnFormat>) {$(
                 let units = [$(Some($unit),)? parent.unit];
                 let field = parent.field(stringify!($field), std::mem::offset_of!(Self, $field), units[0]);
                 <$cell>::describe(field, columns);
@@ -210,7 +210,7 @@ macro_rules! rows {
 }
 pub(super) use rows;
 
-impl Column {
+impl ColumnFormat {
     pub(super) fn field(&self, name: &str, offset: usize, unit: Option<&'static str>) -> Self {
         let name = if self.name.is_empty() { name.into() } else { format!("{}.{name}", self.name) };
         Self { name, offset: self.offset + offset, unit, ..Self::default() }

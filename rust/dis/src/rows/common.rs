@@ -1,7 +1,7 @@
 //! The messages that components and events share.
 
 use super::cell::{Cell, Code, rows};
-use crate::geodesy::{Place, Vector};
+use crate::geodesy::{GeodeticPoint, Vector};
 use crate::pdu::{EntityType, Id};
 
 /// `ALTITUDE_DATUM_ELLIPSOID`.
@@ -40,13 +40,13 @@ impl From<Vector> for Float3 {
 
 impl Float3 {
     /// An ECEF vector as north, east and down at `place`.
-    pub fn local(place: &Place, ecef: [f32; 3]) -> Self {
+    pub fn local(place: &GeodeticPoint, ecef: [f32; 3]) -> Self {
         place.local.resolve(ecef.map(f64::from)).into()
     }
 }
 
-impl From<&Place> for LlaPosition {
-    fn from(place: &Place) -> Self {
+impl From<&GeodeticPoint> for LlaPosition {
+    fn from(place: &GeodeticPoint) -> Self {
         Self {
             latitude: place.latitude_deg,
             longitude: place.longitude_deg,

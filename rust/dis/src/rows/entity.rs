@@ -2,7 +2,7 @@
 
 use super::cell::{Bool, Cell, Code, Flag, Key, Milliseconds, Text, rows};
 use super::common::{ELLIPSOID, Float3, finite};
-use crate::geodesy::{self, Axes, Place};
+use crate::geodesy::{self, Axes, GeodeticPoint};
 use crate::pdu::EntityState;
 
 rows! {
@@ -38,7 +38,12 @@ rows! {
 
 impl WorldPosition {
     #[inline]
-    pub fn new(report: &EntityState, report_time_ns: i64, place: &Place, [heading, pitch, roll]: [f32; 3]) -> Self {
+    pub fn new(
+        report: &EntityState,
+        report_time_ns: i64,
+        place: &GeodeticPoint,
+        [heading, pitch, roll]: [f32; 3],
+    ) -> Self {
         if !place.is_known() {
             return Self::UNKNOWN;
         }
@@ -59,7 +64,7 @@ impl WorldPosition {
 
 impl Dynamics {
     #[inline]
-    pub fn new(report: &EntityState, place: &Place, body: &Axes) -> Self {
+    pub fn new(report: &EntityState, place: &GeodeticPoint, body: &Axes) -> Self {
         let to_local = |vector: [f32; 3]| {
             let vector = vector.map(f64::from);
             place.local.resolve(if matches!(report.algorithm, 6..=9) { body.compose(vector) } else { vector })

@@ -2,7 +2,7 @@
 
 use super::cell::{Cell, Code, Flag, Key, Number, rows};
 use super::common::{DisEntityType, DisEventId, Float3, LlaPosition, finite, positive};
-use crate::geodesy::Place;
+use crate::geodesy::GeodeticPoint;
 use crate::pdu::{self, Id};
 
 /// `DETONATION_RESULT_DETONATION`.
@@ -111,7 +111,7 @@ rows! {
 impl Fired {
     pub fn new(fire: &pdu::Fire) -> Self {
         let pdu::Fire { shot, mission_index, range_m } = fire;
-        let place = Place::at(shot.position_m);
+        let place = GeodeticPoint::at(shot.position_m);
         Self {
             bullet_entity_id: Key::of_munition(shot.munition, shot.event),
             target_entity_id: Key::reference(shot.target),
@@ -131,7 +131,7 @@ impl Fired {
 
 impl Countermeasure {
     pub fn new(shot: &pdu::Shot) -> Self {
-        let place = Place::at(shot.position_m);
+        let place = GeodeticPoint::at(shot.position_m);
         Self {
             countermeasure_type: countermeasure_type(shot.munition_type),
             quantity: quantity(shot),
@@ -149,7 +149,7 @@ impl Detonation {
     /// `munition` is the one that it names, or else the one that its Fire did.
     pub fn new(detonation: &pdu::Detonation, munition: Id, time_of_flight_ns: Option<i64>) -> Self {
         let shot = &detonation.shot;
-        let place = Place::at(shot.position_m);
+        let place = GeodeticPoint::at(shot.position_m);
         Self {
             munition_entity_id: Key::of_munition(munition, shot.event),
             firing_entity_id: Key::reference(shot.shooter),
@@ -197,7 +197,7 @@ impl Detonation {
 
 impl Collision {
     /// The PDU has no position, so `near` only says which way north is.
-    pub fn new(collision: &pdu::Collision, near: &Place) -> Self {
+    pub fn new(collision: &pdu::Collision, near: &GeodeticPoint) -> Self {
         Self {
             other_entity_id: Key::reference(collision.other),
             velocity: Float3::local(near, collision.velocity_mps),
@@ -214,7 +214,7 @@ impl Lased {
         Self {
             target_entity_id: Key::reference(laser.target),
             laser_code: laser.code,
-            spot_position: (&Place::at(laser.spot_m)).into(),
+            spot_position: (&GeodeticPoint::at(laser.spot_m)).into(),
             power: finite(laser.power_w),
             wavelength: positive(laser.wavelength_um),
             position_on_target: on_entity(laser.target, laser.spot_on_target_m),

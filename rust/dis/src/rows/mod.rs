@@ -13,7 +13,7 @@ pub(crate) mod parameters;
 
 use std::sync::Arc;
 
-pub use cell::Column;
+pub use cell::ColumnFormat;
 
 use cell::Cell;
 
@@ -25,7 +25,7 @@ pub struct Format {
     /// The size of a row.
     pub row_bytes: usize,
     /// Its columns.
-    pub columns: Vec<Column>,
+    pub columns: Vec<ColumnFormat>,
 }
 
 /// The rows of one table. They never change: whoever would change rows that are still held works on a copy.
@@ -109,6 +109,6 @@ tables! {
 
 fn format<R: Row>() -> Format {
     let mut columns = Vec::new();
-    R::describe(Column::default(), &mut columns);
+    R::describe(ColumnFormat::default(), &mut columns);
     Format { table: R::TABLE, row_bytes: size_of::<R>(), columns }
 }

@@ -46,14 +46,14 @@ rows! {
 
 /// The rows of the four tables.
 #[derive(Default)]
-pub struct Rows {
+pub struct ParameterRows {
     pub parts: Vec<PartRow>,
     pub stations: Vec<StationRow>,
     pub parents: Vec<ParentRow>,
     pub associations: Vec<AssociationRow>,
 }
 
-impl Rows {
+impl ParameterRows {
     /// Adds those of the entity in this row of the entity table.
     pub fn add(&mut self, entity: u32, parameters: &[Parameter]) {
         let (first_part, first_parent) = (self.parts.len(), self.parents.len());
