@@ -100,7 +100,12 @@ def test_a_wreck_that_was_never_seen_alive_is_nobodys_kill(opened):
 
 
 class TestRecordingsOfTheFirstRelease:
-    """Their detonations took a munition id from the latest Fire with the event id, and may name their own round."""
+    """They keep repeated datagrams and a round's hit on itself, and take munition ids from the latest Fire."""
+
+    def test_a_datagram_that_came_twice_is_one_shot_and_a_burst_is_not(self, outcomes):
+        first, second = (fired(None, event_id=number, munition_type=SHELL) for number in (1, 2))
+        station = battle().frame(1, events=[first, second]).frame(1.005, events=[first])
+        assert outcomes(station.frame(2, events=[detonated(None, event_id=1, **DIS)] * 2)) == ["MISS", "IN_FLIGHT"]
 
     def test_a_borrowed_munition_id_is_no_evidence(self, opened):
         station = battle().frame(1, events=[fired("a", event_id=7)])

@@ -19,15 +19,17 @@ use queue::Queue;
 use rustc_hash::FxHashMap;
 use shot::{DUD, Kill, Shot};
 
-use crate::NS_PER_SECOND;
 use crate::entity::Entity;
 use crate::events::{Event, Verb};
 use crate::party::{MUNITION, Party};
 use crate::records::Records;
 use crate::station::Station;
+use crate::{NS_PER_MS, NS_PER_SECOND};
 
 /// A search goes back through this many shots with one key, which bounds its cost when ids tell nothing apart.
 const SEARCH_LIMIT: usize = 1024;
+/// A mirror port or a second interface brings its copy of a datagram within this time.
+const COPY_DELAY_NS: i64 = 7 * NS_PER_MS;
 /// Another station's report of a shot comes within this time, so a shot waits that long for it and for its turn.
 const OTHER_STATIONS_NS: i64 = 35 * NS_PER_SECOND;
 /// After the end, the shots that are left come this many to a batch.
@@ -64,6 +66,7 @@ impl Shots {
         let detonation = self.sessions[station.number].detonation.take();
         let same_pdu = detonation.filter(|&(ns, _)| is_dis && event.verb == Verb::HIT && ns == time_ns);
         let number = Evidence::of(event).and_then(|evidence| match (event.verb, same_pdu) {
+            (Verb::FIRED, _) if self.is_copy(station, &evidence, event) => None,
             (Verb::FIRED, _) => Some(self.begin(station, evidence, event)),
             (_, Some((_, shot))) => self.add_impact(shot?, station, Some(evidence), event),
             (_, None) => match self.find(station, &evidence, event) {
@@ -77,6 +80,15 @@ impl Shots {
         self.sessions[station.number].detonation =
             (is_dis && event.verb == Verb::DETONATION).then_some((time_ns, number));
         number
+    }
+
+    /// Whether a firing is the network's copy of the one before. Recorders kept those before they wrote `entity_key`.
+    fn is_copy(&self, station: &Station, evidence: &Evidence, event: &Event) -> bool {
+        let key = evidence.dis_event_id.filter(|_| evidence.dis_type.is_some() && event.text("entity_key").is_none());
+        let before = key.and_then(|id| self.queue.get(*self.sessions[station.number].latest.get(&Key::DisEvent(id))?));
+        before
+            .filter(|before| before.launch.is_some() && event.moment.time_ns - before.time_ns() <= COPY_DELAY_NS)
+            .is_some_and(|before| before.evidence.agrees_with(evidence) && before.evidence.shares_id_with(evidence))
     }
 
     fn begin(&mut self, station: &Station, evidence: Evidence, event: &Event) -> usize {
