@@ -1,10 +1,9 @@
 """`Compression = "delta"` beside zstd: size, the writer's processor time, and reading.
 
 Each figure covers the 10 s from one keyframe to the next, so keyframes and fresh starts count as they do in a long
-recording. Processor time is that of the writer's threads, given ready frames and writing to the null device.
+recording. Processor time is that of the writer's threads, from ready frames to a file that is closed and synced.
 """
 
-import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -67,15 +66,16 @@ def _flown_stretch(count: int, tick_count: int, tiny: bool) -> list[StoredFrame]
     return _later_stretch(engine, tick, tick_count)
 
 
-def _write(frames: list[StoredFrame], path: Path, compression: Compression) -> tuple[int, int]:
+def _write(frames: list[StoredFrame], compression: Compression) -> tuple[int, int]:
     """Gives the file's size, and the processor time of all threads but this one, which only hands the frames over."""
-    started_ns = time.process_time_ns() - time.thread_time_ns()
-    writer = RecordingWriter(path, compression)
-    writer.add_station(frames[0].station)
-    for frame in frames:
-        writer.copy(frame)
-    writer.close()
-    return writer.written_bytes, time.process_time_ns() - time.thread_time_ns() - started_ns
+    with tempfile.TemporaryDirectory() as folder:
+        started_ns = time.process_time_ns() - time.thread_time_ns()
+        writer = RecordingWriter(Path(folder, "run.mcap"), compression)
+        writer.add_station(frames[0].station)
+        for frame in frames:
+            writer.copy(frame)
+        writer.close()
+        return writer.written_bytes, time.process_time_ns() - time.thread_time_ns() - started_ns
 
 
 def _compare(name: str, suffix: str, cost: Callable[[Compression], float], tiny: bool) -> dict[str, float]:
@@ -91,7 +91,7 @@ def _compare(name: str, suffix: str, cost: Callable[[Compression], float], tiny:
 
 
 def _writing(suffix: str, frames: list[StoredFrame], updates: int, tiny: bool) -> dict[str, float]:
-    return _compare("", suffix, lambda compression: _write(frames, Path(os.devnull), compression)[1] / updates, tiny)
+    return _compare("", suffix, lambda compression: _write(frames, compression)[1] / updates, tiny)
 
 
 def _reading_ns(path: Path) -> int:
@@ -118,5 +118,5 @@ def mace(tiny: bool) -> dict[str, float]:
     count, tick_count = (100, 3) if tiny else (_STRETCH_ENTITIES, _STRETCH_TICKS)
     workload, updates = MaceWorkload(count), count * tick_count
     frames = _later_stretch(workload.engine, workload.tick, tick_count)
-    sizes = {f"{kind}_bytes_mace": _write(frames, Path(os.devnull), kind)[0] / updates for kind in _COMPRESSIONS}
+    sizes = {f"{kind}_bytes_mace": _write(frames, kind)[0] / updates for kind in _COMPRESSIONS}
     return sizes | _writing("_mace", frames, updates, tiny)
