@@ -18,17 +18,18 @@ namespace HeatBridge
 
         private readonly BindingTable table;
 
-        public Binder(BindingTable table, Notices notices)
+        public Binder(BindingTable table, Layout layout, Notices notices)
         {
             this.table = table;
             Notices = notices;
+            foreach (var pair in layout.Carriers) table.Move(pair.Key, pair.Value);
             foreach (string problem in table.Problems) notices.Warn(problem);
         }
 
         /// <summary>Runs `bind` on the entry for `field`, if there is one.</summary>
         public void Bind(string field, Action<Binding> bind)
         {
-            Binding binding;
+            Binding binding = null;
             try
             {
                 if (!table.ByField.TryGetValue(field, out binding)) throw new BindingException(NoMember);
@@ -37,7 +38,7 @@ namespace HeatBridge
             }
             catch (Exception error)
             {
-                Unbound[field] = error.Message;
+                Unbound[field] = (binding == null || binding.Field == field ? "" : binding.Field + ": ") + error.Message;
             }
         }
 
@@ -49,7 +50,7 @@ namespace HeatBridge
                 Unbound[one.Name] = "the table that it is read from is not bound";
             var fields = new HashSet<string>(
                 layout.Tables.SelectMany(one => one.Columns).Where(c => c.Kind != "own").Select(c => c.Field));
-            fields.UnionWith(Bound.Keys.Concat(Unbound.Keys).Concat(Bridge.Signals));
+            fields.UnionWith(Bound.Keys.Concat(Unbound.Keys).Concat(Bridge.RowlessEntries));
             foreach (string field in table.ByField.Keys.Where(field => !fields.Contains(field)))
                 Notices.Warn("the binding table has an entry for '" + field + "', which is not a field");
         }
@@ -87,6 +88,19 @@ namespace HeatBridge
                 Expression.Assign(found, Expression.Convert(scope.Value, typeof(object))));
             return Expression.Lambda<Func<object, object>>(Expression.Block(new[] { found }, walk, found), source)
                 .Compile();
+        }
+
+        /// <summary>Code that reads a path to a flag. A null on the way counts as true.</summary>
+        public static Func<object, bool> Condition(Type start, string[] steps)
+        {
+            Type type = TypeAt(start, StepsToOne(steps));
+            if (type != typeof(bool)) throw new BindingException("{0} is not true or false", Members.Name(type));
+            ParameterExpression source = Expression.Parameter(typeof(object)), found = Expression.Variable(type);
+            Expression walk = PathCompiler.Along(
+                Expression.Convert(source, start), steps, scope => Expression.Assign(found, scope.Value));
+            Expression body =
+                Expression.Block(new[] { found }, Expression.Assign(found, Expression.Constant(true)), walk, found);
+            return Expression.Lambda<Func<object, bool>>(body, source).Compile();
         }
 
         /// <summary>Code that calls back with each thing that a path leads to.</summary>

@@ -17,7 +17,7 @@ namespace HeatBridge
     /// <summary>One line of the binding table.</summary>
     internal sealed class Binding
     {
-        public string Member, Unit, Names;
+        public string Field, Member, Unit, Names;
         public bool IsVerified;
     }
 
@@ -44,6 +44,16 @@ namespace HeatBridge
             }
         }
 
+        /// <summary>Files the entry for `field`, if there is one, under the field whose cell carries it.</summary>
+        public void Move(string field, string carrier)
+        {
+            Binding binding, first;
+            if (!ByField.TryGetValue(field, out binding)) return;
+            ByField.Remove(field);
+            if (!ByField.TryGetValue(carrier, out first)) ByField[carrier] = binding;
+            else Problems.Add("the binding table fills " + first.Field + ", so " + field + " is not used");
+        }
+
         private void Read(string text)
         {
             // The separator is the one that Excel uses in the user's country, and a title may stand above the headings.
@@ -65,7 +75,7 @@ namespace HeatBridge
         {
             string field = cells[0].ToLowerInvariant();
             if (field == "" || field.StartsWith("#") || cells[1] == "") return;
-            var binding = new Binding { Member = cells[1], Unit = cells[2], Names = cells[3] };
+            var binding = new Binding { Field = field, Member = cells[1], Unit = cells[2], Names = cells[3] };
             binding.IsVerified = new[] { "yes", "y", "true", "1" }.Any(word => Is(cells[4], word));
             Binding first;
             if (!ByField.TryGetValue(field, out first)) ByField[field] = binding;

@@ -18,8 +18,11 @@ namespace HeatBridge
         private const string ReportFile = "HeatBridge.report.txt", ApiFile = "HeatBridge.api.txt";
         private const int WatchMs = 20, CloseMs = 2000;
 
-        /// <summary>The entries that name an event and fill no row.</summary>
-        public static readonly string[] Signals = { "on_frame", "on_state_change", "on_arrival" };
+        /// <summary>The entries that steer the plug-in and fill no row.</summary>
+        public static readonly string[] RowlessEntries =
+        {
+            "on_frame", "on_state_change", "on_arrival", "entities.active",
+        };
 
         private readonly object host;
         private readonly Notices notices = new Notices();
@@ -33,6 +36,7 @@ namespace HeatBridge
         private PictureCopier copier;
         private MissionReader missions;
         private PictureScheduler scheduler;
+        private ListPoller transmitters;
 
         public Bridge(object host, Type hostType, string folder)
         {
@@ -61,7 +65,7 @@ namespace HeatBridge
             {
                 layout = new Layout();
                 outbox = new Outbox(notices);
-                var binder = new Binder(new BindingTable(Path.Combine(folder, TableFile)), notices);
+                var binder = new Binder(new BindingTable(Path.Combine(folder, TableFile)), layout, notices);
                 Bind(binder, hostType);
                 Save(folder, ReportFile, () => Listings.Report(binder));
                 Uri recorder = ReadAddress(folder);
@@ -136,36 +140,48 @@ namespace HeatBridge
             if (missions != null)
             {
                 copier = new PictureCopier(layout, binder, missions.Type);
-                Subscribe(binder, "on_frame", subscription => argument => scheduler.OnFrame());
-                Subscribe(binder, "on_state_change", subscription => argument => Observe());
-                Subscribe(binder, "on_arrival", subscription => OnArrival);
+                BindSignal(binder, "on_frame", argument => scheduler.OnFrame());
+                BindSignal(binder, "on_state_change", argument => Observe());
+                BindSignal(binder, "on_arrival", OnArrival);
                 foreach (Table table in layout.Tables.Where(table => table.Shape == "callback"))
-                    Subscribe(binder, table.Name, subscription => CallbackHandler(binder, table, subscription));
+                    binder.Bind(table.Name, binding => BindCallback(binder, table, Members.Steps(binding.Member)));
             }
             binder.Finish(layout);
         }
 
-        private void Subscribe(Binder binder, string field, Func<Subscription, Action<object>> makeHandler)
+        private void BindSignal(Binder binder, string field, Action<object> handle)
         {
-            binder.Bind(field, binding =>
+            binder.Bind(
+                field, entry => Subscribe(field, new Subscription(missions.Type, Members.Steps(entry.Member)), handle));
+        }
+
+        private void BindCallback(Binder binder, Table table, string[] steps)
+        {
+            if (table.Name == "transmitter" && !Subscription.HasEvent(missions.Type, steps))
             {
-                var subscription = new Subscription(missions.Type, Members.Steps(binding.Member));
-                Action<object> handle = makeHandler(subscription);
-                Tally failures = notices.Tally("loss", "MACE callbacks that failed in the plug-in: " + field);
-                subscription.Handler = argument => Safely(() =>
+                transmitters = new ListPoller(table, binder, missions.Type, steps);
+                return;
+            }
+            var subscription = new Subscription(missions.Type, steps);
+            Subscribe(table.Name, subscription, CallbackHandler(binder, table, subscription));
+        }
+
+        private void Subscribe(string field, Subscription subscription, Action<object> handle)
+        {
+            Tally failures = notices.Tally("loss", "MACE callbacks that failed in the plug-in: " + field);
+            subscription.Handler = argument => Safely(() =>
+            {
+                try
                 {
-                    try
-                    {
-                        handle(argument);
-                    }
-                    catch (Exception)
-                    {
-                        failures.Add();
-                        throw;
-                    }
-                });
-                subscriptions.Add(subscription);
+                    handle(argument);
+                }
+                catch (Exception)
+                {
+                    failures.Add();
+                    throw;
+                }
             });
+            subscriptions.Add(subscription);
         }
 
         private Action<object> CallbackHandler(Binder binder, Table table, Subscription subscription)
@@ -210,9 +226,13 @@ namespace HeatBridge
             if (missions == null) return;
             object mission = missions.Find(host);
             foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(mission));
-            Observe();
+            double seconds = missions.Observe(host, outbox);
             if (!missions.IsRunning && !missions.IsPaused) copier.ForgetArrivals();
             scheduler.TakeIfNoFrameWill();
+            if (transmitters == null) return;
+            if (connection.IsWatched && (missions.IsRunning || connection.IsPreviewed))
+                transmitters.Poll(mission, seconds, Outbox.NowNs(), outbox);
+            else transmitters.Forget();
         }
     }
 }

@@ -50,7 +50,7 @@ namespace HeatBridge
             return code == Choices.NoCode ? Expression.Empty() : Call("StoreCode", cell, Expression.Constant(code));
         }
 
-        private static bool IsInteger(Type type)
+        public static bool IsInteger(Type type)
         {
             return Type.GetTypeCode(type) >= TypeCode.SByte && Type.GetTypeCode(type) <= TypeCode.UInt64;
         }
@@ -59,6 +59,7 @@ namespace HeatBridge
         {
             TypeCode code = Type.GetTypeCode(value.Type);
             if (code == TypeCode.String) return Call("Parse", value);
+            if (value.Type == typeof(object)) return Call("Parse", Call("Format", value));
             if (code == TypeCode.DateTime)
                 value = Expression.Subtract(value, Expression.Constant(new DateTime(1970, 1, 1)));
             if (value.Type == typeof(TimeSpan)) return Expression.Property(value, "TotalSeconds");

@@ -43,6 +43,9 @@ namespace HeatBridge
     {
         public readonly List<Table> Tables = new List<Table>();
 
+        /// <summary>Entries that travel in the cell of another field, such as a course in velocity_east.</summary>
+        public readonly Dictionary<string, string> Carriers = new Dictionary<string, string>();
+
         public Layout()
         {
             using (var reader = new StreamReader(typeof(Layout).Assembly.GetManifestResourceStream("layout.txt")))
@@ -51,6 +54,7 @@ namespace HeatBridge
                 {
                     string[] words = line.Split(' ');
                     if (words[0] == "table") Tables.Add(ReadTable(words));
+                    else if (words[0] == "entry") Carriers[words[1]] = words[2];
                     else Tables.Last().Columns.Add(ReadColumn(words));
                 }
             }

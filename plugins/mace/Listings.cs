@@ -21,7 +21,7 @@ namespace HeatBridge
             {
                 Binding entry = pair.Value;
                 string[] parts = { entry.Member, entry.Unit, entry.Names, entry.IsVerified ? "" : "(unverified)" };
-                yield return "bound    " + pair.Key + " = " + string.Join(" ", parts.Where(part => part != ""));
+                yield return "bound    " + entry.Field + " = " + string.Join(" ", parts.Where(part => part != ""));
             }
         }
 

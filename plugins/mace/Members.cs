@@ -7,17 +7,18 @@ using System.Text.RegularExpressions;
 
 namespace HeatBridge
 {
-    /// <summary>Finds what the steps of a member path name: `Property`, `Method()`, `(Type)` and `[]`.</summary>
+    /// <summary>Finds what the steps of a member path name: `Property`, `Method()`, `(Type)`, `[2]` and `[]`.</summary>
     internal static class Members
     {
         public const string Each = "[]";
 
         private const BindingFlags Public = BindingFlags.Public | BindingFlags.Instance;
-        private static readonly Regex Step = new Regex(@"\G(?:(\[\]|\([\w.+]+\)|\w+(?:\(\))?|\^|#)\.?)");
+        private static readonly Regex Step =
+            new Regex(@"\G(?:(\[(?:\w*|""[^""]*"")\]|\([\w.+]+\)|\w+(?:\(\))?|\^|#)\.?)");
 
         public static string[] Steps(string path)
         {
-            string bare = Regex.Replace(path, @"\s", "");
+            string bare = Regex.Replace(path, @"(""[^""]*"")|\s", "$1");
             Match[] steps = Step.Matches(bare).Cast<Match>().ToArray();
             if (steps.Sum(step => step.Length) != bare.Length)
                 throw new BindingException("'{0}' is not a member path", path);
@@ -29,6 +30,7 @@ namespace HeatBridge
         /// <summary>One step from `owner`. A cast that does not fit gives null.</summary>
         public static Expression Follow(Expression owner, string step)
         {
+            if (step.StartsWith("[")) return Indexers.Follow(owner, step.Substring(1, step.Length - 2));
             if (step.StartsWith("("))
             {
                 Type type = FindType(step.Trim('(', ')'));
@@ -80,7 +82,7 @@ namespace HeatBridge
                 assembly.GetName().Name, @"^(mscorlib|netstandard|System|Microsoft|Mono|HeatBridge)\b");
         }
 
-        private static IEnumerable<Type> WithInterfaces(Type type)
+        public static IEnumerable<Type> WithInterfaces(Type type)
         {
             return new[] { type }.Concat(type.GetInterfaces());
         }

@@ -155,7 +155,7 @@ namespace HeatBridge
             }
         }
 
-        private static bool IsSame(byte[] one, byte[] other)
+        public static bool IsSame(byte[] one, byte[] other)
         {
             if (other == null) return false;
             for (int at = 0; at < one.Length; at++)

@@ -26,10 +26,17 @@ namespace HeatBridge
         private readonly List<object> pictured = new List<object>();
         private readonly RowBuffer keyRow;
         private readonly Carryover carryover;
-        private readonly Tally keyless, surplus;
-        private readonly int keyOffset, domainOffset, unreadOffset, leavingOffset;
+        private readonly Tally keyless, surplus, inactive;
+        private readonly Notices notices;
+        private readonly int keyOffset, domainOffset, unreadOffset, leavingOffset, killedOffset;
         private readonly byte air;
         private Action<object, Action<object>> visitEntities = delegate { };
+        private Func<object, bool> isActive;
+        private bool hasInactive;
+
+        /// <summary>The names of entities.domain are verified, or else have been seen to find an aircraft.</summary>
+        private bool isDomainTrusted;
+
         private Copier copyKey, copyWeather;
         private TableSet motion, flight, equipment, rarelyChanging;
         private Type entityType;
@@ -46,9 +53,12 @@ namespace HeatBridge
             domainOffset = entities["domain"].Offset;
             unreadOffset = entities["unread"].Offset;
             leavingOffset = entities["leaving"].Offset;
+            killedOffset = entities["killed"].Offset;
+            notices = binder.Notices;
             air = entities["domain"].Choices["AIR"];
             keyless = binder.Notices.Tally("loss", "entity rows that had no id");
             surplus = binder.Notices.Tally("loss", "entities beyond the plug-in's limit");
+            inactive = binder.Notices.Tally("count", "entity rows left out because MACE calls them inactive");
             binder.Bind(weather.Name, binding => copyWeather = new RowCompiler(binder, pictures).Compile(
                 missionType, new Portion(weather, Binder.StepsToOne(Members.Steps(binding.Member)))));
             binder.Bind(entities.Name, binding => BindEntities(layout, binder, missionType, binding));
@@ -87,7 +97,10 @@ namespace HeatBridge
             if (copyWeather != null) copyWeather(mission, picture[weather.Number], 0);
             // Counted first, so that an arrival that is not listed has surely left again.
             int arrivalCount = arrivals.Count;
-            visitEntities(mission, CopyMotion);
+            hasInactive = false;
+            visitEntities(mission, entity => CopyMotion(entity, IsActive(entity)));
+            if (hasInactive && pictured.Count == 0)
+                notices.Warn("MACE calls every entity inactive: to record them, clear the member of entities.active");
             steps = Steps(arrivalCount, nowNs).GetEnumerator();
         }
 
@@ -135,6 +148,9 @@ namespace HeatBridge
             flight = new TableSet(binder, pictures, type, flying);
             equipment = new TableSet(binder, pictures, type, parts.Except(flying).Except(rare));
             rarelyChanging = new TableSet(binder, pictures, type, new[] { naming }.Concat(rare));
+            binder.Bind("entities.active", entry => isActive = Binder.Condition(type, Members.Steps(entry.Member)));
+            Binding domain;
+            isDomainTrusted = binder.Bound.TryGetValue("entities.domain", out domain) && domain.IsVerified;
             visitEntities = Binder.Visitor(missionType, toEach);
             entityType = type;
         }
@@ -174,7 +190,21 @@ namespace HeatBridge
             return true;
         }
 
-        private void CopyMotion(object entity)
+        private bool IsActive(object entity)
+        {
+            try
+            {
+                return isActive == null || isActive(entity);
+            }
+            catch (Exception error)
+            {
+                isActive = null;
+                notices.Warn("entities.active failed, so every entity now counts as active: " + error.Message);
+                return true;
+            }
+        }
+
+        private void CopyMotion(object entity, bool takesPart)
         {
             RowBuffer rows = picture[entities.Number];
             int number = rows.Count;
@@ -186,8 +216,18 @@ namespace HeatBridge
                 return;
             }
             var row = (byte*)rows[number];
-            // The recorder would drop the flight data of anything else.
-            if (row[domainOffset] == air) unread |= flight.Copy(entity, picture, number);
+            // A wreck stays, or its death might never be seen.
+            if (!takesPart && row[killedOffset] != 1)
+            {
+                inactive.Add();
+                hasInactive = true;
+                rows.Count = number;
+                return;
+            }
+            // The recorder keeps the flight data of aircraft only, but it may learn from DIS which those are.
+            if (row[domainOffset] == air) isDomainTrusted = true;
+            bool mayFly = !isDomainTrusted || row[domainOffset] == air || row[domainOffset] == 0;
+            if (mayFly) unread |= flight.Copy(entity, picture, number);
             *(ushort*)(row + unreadOffset) = (ushort)unread;
             pictured.Add(entity);
         }
@@ -196,7 +236,7 @@ namespace HeatBridge
         private bool CopyDeparted(object entity)
         {
             int number = pictured.Count;
-            CopyMotion(entity);
+            CopyMotion(entity, true);
             if (pictured.Count == number) return false;
             *(bool*)(picture[entities.Number][number] + leavingOffset) = true;
             return true;

@@ -38,6 +38,13 @@ namespace HeatBridge
             ArgumentPath = steps.Skip(length + 1).ToArray();
         }
 
+        /// <summary>Whether a path from the mission goes through an event.</summary>
+        public static bool HasEvent(Type missionType, string[] steps)
+        {
+            return Enumerable.Range(0, steps.Length).Any(
+                at => Members.FindEvent(Binder.TypeAt(missionType, steps.Take(at).ToArray()), steps[at]) != null);
+        }
+
         /// <summary>Listens to `mission`, or to nothing if that is null.</summary>
         public void Follow(object mission)
         {

@@ -138,6 +138,7 @@ namespace HeatBridge
                     "name", Quote(column.Name),
                     "type", Quote(column.Type),
                     "offset", column.Offset,
+                    "entry", Quote(binding.Field),
                     "unit", Quote(binding.Unit),
                     "names", Quote(binding.Names));
             });

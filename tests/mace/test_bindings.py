@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from heat_engine.rules.mace import formats
+from heat_engine.rules.mace import formats, velocity
 from heat_engine.rules.mace.cells import Kind
 from heat_engine.sources.mace.install import plugin_sources
 from tests.mace.expected import component_names
@@ -32,7 +32,13 @@ def report(mace):
 def test_the_shipped_table_lists_every_field_and_calls_no_blank_verified():
     entries = {row["field"]: row for row in csv.DictReader(io.StringIO(SHIPPED))}
     cells = {f"{t.name}.{name}" for t in formats.FORMATS for name, cell in t.cells.items() if cell.kind is not Kind.OWN}
-    assert entries.keys() == cells | {t.name for t in formats.FORMATS} | {"on_frame", "on_state_change", "on_arrival"}
+    others = {
+        "on_frame",
+        "on_state_change",
+        "on_arrival",
+        *(f"entities.{e}" for e in ["active", *velocity.OTHER_ENTRIES]),
+    }
+    assert entries.keys() == cells | {t.name for t in formats.FORMATS} | others
     assert {row["verified"] for row in entries.values()} == {"yes", "no"}
     assert all(row["member"] for row in entries.values() if row["verified"] == "yes")
 
@@ -50,6 +56,7 @@ def test_the_shipped_table_captures_what_is_known_and_lists_the_rest(built, tmp_
     notes = dict(stored.notes)
     assert {"JAMMED", "COLLISION", "emitters.*"} <= set(notes["not captured"].split("; "))
     assert "entities.heading" in notes["not captured"] and "FIRED" not in notes["not captured"]
+    assert "entities.target" in notes["unverified bindings"]
     assert "entities.manual" in notes["unverified bindings"] and "entities.health" not in notes["unverified bindings"]
 
 

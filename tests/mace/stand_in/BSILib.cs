@@ -77,10 +77,12 @@ namespace BSI.MACE
         IGeoPoint Position { get; }
         double GroundSpeed_mps { get; }
         double Health { get; }
+        bool IsActive { get; }
         bool IsKilled { get; }
         bool IsOnGround { get; }
         IPhysicalEntity TargetAssigned { get; }
         List<Equipment.IEquipment> EquipmentList { get; }
+        List<IWeaponModel> Weapons { get; }
         bool IsInternalEntity { get; }
         ManeuverStateEnum ManeuverState { get; }
     }

@@ -86,6 +86,9 @@ namespace StandIn
                 case "radiate": Step(() => current[1].Fitted[0].Modes[0].IsTransmitting = true); break;
                 case "shoot": Script.Shoot(current, int.Parse(words[1])); break;
                 case "signal": Script.Signal(current); break;
+                case "equip": Script.Equip(current); break;
+                case "retune": current[1].Radios[1].Value = int.Parse(words[1]); break;
+                case "reserve": current[ulong.Parse(words[1])].IsInReserve ^= true; break;
                 case "break": Script.BreakAirData(current); break;
                 case "refit": return Refit();
                 case "dawdle": Entity.SlowGetterMicroseconds = int.Parse(words[1]); break;

@@ -135,6 +135,16 @@ namespace StandIn
             mission.Receive(new DesignatorPdu { From = mission[Apache].Dis, To = mission[Sam].Dis, Number = 1688 });
         }
 
+        /// <summary>Gives the first aircraft radios in a list, and values that only an indexer reaches.</summary>
+        public static void Equip(Mission mission)
+        {
+            Entity viper = mission[Viper];
+            viper.Radios = new List<Pdu> { new Pdu { Value = 121.5 }, new Pdu { Value = 251, IsSelected = true } };
+            viper.Gauges = new[] { 10.0, -30, 20 };
+            viper.Extras = new Dictionary<string, object> { { "fuel left", 700.5 } };
+            viper.Loads = new Dictionary<Posture, double> { { Posture.Hold, 2.5 } };
+        }
+
         public static void BreakAirData(Mission mission)
         {
             foreach (Entity entity in mission.PhysicalEntities.Values)
@@ -236,6 +246,8 @@ namespace StandIn
             entity.Networks = new List<Network> { new Network() };
             entity.EquipmentList =
                 new List<IEquipment> { new Launcher { Name = "AIM-120C", MountedMunitionsCount = 4 } };
+            entity.Weapons =
+                new List<IWeaponModel> { new Entity { EquipmentWeapon = (Launcher)entity.EquipmentList[0] } };
             return entity;
         }
 

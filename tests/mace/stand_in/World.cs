@@ -123,7 +123,7 @@ namespace StandIn
         public static volatile int SlowGetterMicroseconds;
 
         public readonly Point Place = new Point { Latitude_degrees = 37, Longitude_degrees = -116 };
-        public bool HasNoPosition, HasBrokenDevices;
+        public bool HasNoPosition, HasBrokenDevices, IsInReserve;
         public Lift Lift;
         public Posture Posture = Posture.Tight;
         public double Heading_rad = Math.PI / 2, Pitch_rad, Roll_rad, Fuel_lb = 1000, CrossSection_m2 = 100;
@@ -139,6 +139,10 @@ namespace StandIn
         public HashSet<Track> Heard;
         public List<Network> Networks;
         public List<IPhysicalEntity> Attached;
+        public List<Pdu> Radios;
+        public double[] Gauges;
+        public Dictionary<string, object> Extras;
+        public Dictionary<Posture, double> Loads;
 
         public ulong ID { get; set; }
         public string Name { get; set; }
@@ -150,6 +154,7 @@ namespace StandIn
         public bool IsOnGround { get; set; }
         public IPhysicalEntity TargetAssigned { get; set; }
         public List<IEquipment> EquipmentList { get; set; }
+        public List<IWeaponModel> Weapons { get; set; }
         public bool IsInternalEntity { get; set; }
         public ManeuverStateEnum ManeuverState { get; set; }
         public IEquipmentWeapon EquipmentWeapon { get; set; }
@@ -166,6 +171,11 @@ namespace StandIn
         public double GroundSpeed_mps
         {
             get { ReadCount++; return 5; }
+        }
+
+        public bool IsActive
+        {
+            get { return !IsInReserve && !IsKilled; }
         }
 
         public bool IsKilled

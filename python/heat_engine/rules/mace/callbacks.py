@@ -1,5 +1,6 @@
 """The events that MACE raises itself, at any time: shots and their outcome, collisions and lasing."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -75,6 +76,7 @@ class Callbacks:
         }
         self._blanks = {kind: _blank(table, _VERBS[kind]) for kind, table in self._tables.items()}
         self._onsets = Onsets()
+        self._folded_counts: Counter[str] = Counter()
 
     @property
     def event_tables(self) -> list[EventTable]:
@@ -82,6 +84,11 @@ class Callbacks:
 
     def reset(self) -> None:
         self._onsets.reset()
+
+    def take_folded_counts(self) -> dict[str, int]:
+        """How many reports since the last call raised no event of their own, by the name of their counter."""
+        counts, self._folded_counts = self._folded_counts, Counter()
+        return counts
 
     def events(self, callbacks: Mapping[Format, Rows], directory: Directory) -> list[Events]:
         found: list[Events] = []
@@ -93,6 +100,8 @@ class Callbacks:
             if kind in (COLLISION, DESIGNATOR):
                 events["key"], events["other"] = directory.texts_of(rows), directory.texts_of(rows, "other_")
                 events = events[self._are_onsets(kind, events)]
+                what = "collision" if kind is COLLISION else "lasing"
+                self._folded_counts[f"{what} reports folded into an earlier event"] += len(rows) - len(events)
             else:
                 events["key"] = key_texts(_subjects(kind, rows))
                 if kind is not HIT:

@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from heat_engine.engine import Rows
-from heat_engine.engine.units import UNITS
+from heat_engine.engine.units import UNITS, conversion
 from heat_engine.errors import SourceError
-from heat_engine.rules.mace import formats
+from heat_engine.rules.mace import formats, velocity
 from heat_engine.rules.mace.cells import Cell, Format, Kind, Scale
 
 _Text = Annotated[str, Field(max_length=20_000)]
@@ -17,6 +17,9 @@ _Model = TypeVar("_Model", bound=BaseModel)
 
 # The engine's conversions are linear, so these are turned into decibels here. The number is one of the unit, in those.
 _LEVELS = {"dBm": {"W": 30.0, "kW": 60.0}, "dBsm": {"m^2": 0.0}}
+
+# The angles that `wrap` can bring into range, each with the lower end of that range.
+_LOWEST_DEGREES = {"entities.heading": 0, "entities.pitch": -180, "entities.roll": -180}
 
 
 class BridgeError(SourceError):
@@ -29,6 +32,8 @@ class ColumnDescription(BaseModel):
     offset: int = Field(ge=0)
     unit: _Text
     names: _Text
+    entry: _Text = ""
+    """The line of the binding table that fills it. That is another field's for some forms of velocity."""
 
 
 class TableDescription(BaseModel):
@@ -71,10 +76,15 @@ class Translator:
         ]
         self._levels: defaultdict[Format, dict[str, float]] = defaultdict(dict)
         self._unusable: defaultdict[Format, list[str]] = defaultdict(list)
+        self._wrapped: dict[str, Scale] = {}
+        self._velocity_form: velocity.Form | None = None
+        self._velocity_inputs: list[tuple[str, Scale, str]] = []
+        """For each of the form's inputs: its cell, how it is stated there, and the unit that the form wants."""
         described = {f"{table.name}.{column.name}": column for table in hello.tables for column in table.columns}
         for table in formats.FORMATS:
             for name, cell in table.cells.items():
                 self._settle(table, name, cell, described.get(f"{table.name}.{name}"))
+        self._settle_velocity(described)
 
     def rows(self, number: int, data: Rows) -> Rows:
         table = self.formats[number]
@@ -86,7 +96,19 @@ class Translator:
             with np.errstate(all="ignore"):
                 rows[name] = np.where(rows[name] > 0, 10 * np.log10(rows[name]), np.nan)
             rows[name] += one_in_decibels
+        if table is formats.ENTITIES and (self._wrapped or self._velocity_form):
+            with np.errstate(all="ignore"):
+                self._restate_motion(rows)
         return rows
+
+    def _restate_motion(self, entities: Rows) -> None:
+        for name, scale in self._wrapped.items():
+            lowest = _LOWEST_DEGREES[f"entities.{name}"]
+            entities[name] = (_in_unit(entities[name], scale, "deg") - lowest) % 360 + lowest
+        if form := self._velocity_form:
+            inputs = (_in_unit(entities[name], scale, unit) for name, scale, unit in self._velocity_inputs)
+            for name, values in zip(form.cells, form.convert(*inputs), strict=True):
+                entities[name] = values
 
     def _copied(self, number: int, table: Format, data: Rows) -> Rows:
         theirs = np.frombuffer(data, self._dtypes[number])
@@ -102,18 +124,58 @@ class Translator:
             if cell.kind is not Kind.OWN:
                 self.unbound[field] = "this plug-in does not have it: run `heat mace install`"
         elif cell.kind is Kind.NUMBER and cell.unit:
-            levels = _LEVELS.get(cell.unit, {})
-            fitting = [*(name for name, unit in UNITS.items() if unit.dimension == UNITS[cell.unit].dimension), *levels]
-            unit = next((name for name in fitting if name.lower() == (column.unit or cell.unit).lower()), None)
-            negate = column.names.lower() == "negate"
-            if unit is None or (column.names and not negate):
-                fault = f"its unit '{column.unit}' is none of {', '.join(fitting)}"
-                self.unbound[field] = "the names of a number can only be 'negate'" if unit else fault
-                self._unusable[table].append(name)
-            elif unit in levels:
-                self._levels[table][name] = levels[unit]
-            elif (unit, negate) != (cell.unit, False):
-                self.scales[field] = Scale(unit, negate)
+            _, own_unit = velocity.OTHER_ENTRIES.get(column.entry.removeprefix("entities."), (name, cell.unit))
+            self._settle_number(table, name, own_unit, column)
+
+    def _settle_number(self, table: Format, name: str, own_unit: str, column: ColumnDescription) -> None:
+        field, levels = f"{table.name}.{name}", _LEVELS.get(own_unit, {})
+        fitting = [*(name for name, unit in UNITS.items() if unit.dimension == UNITS[own_unit].dimension), *levels]
+        unit = next((name for name in fitting if name.lower() == (column.unit or own_unit).lower()), None)
+        words = {word.strip() for word in column.names.lower().split("|")} - {""}
+        allowed = ["negate", "wrap"] if field in _LOWEST_DEGREES else ["negate"]
+        if unit is None:
+            self._refuse(table, name, f"its unit '{column.unit}' is none of {', '.join(fitting)}")
+        elif words.difference(allowed):
+            self._refuse(table, name, f"the names of a number can only be {' and '.join(map(repr, allowed))}")
+        elif unit in levels:
+            self._levels[table][name] = levels[unit]
+        elif "wrap" in words:
+            self._wrapped[name] = Scale(unit, "negate" in words)
+        elif unit != own_unit or words:
+            self.scales[field] = Scale(unit, "negate" in words)
+
+    def _settle_velocity(self, described: dict[str, ColumnDescription]) -> None:
+        entities = formats.ENTITIES
+        # By entry, its cell and its own unit.
+        bound: dict[str, tuple[str, str]] = {}
+        for name, cell in entities.cells.items():
+            if cell.kind is Kind.NUMBER and cell.unit and (field := f"entities.{name}") not in self.unbound:
+                entry = described[field].entry.removeprefix("entities.")
+                bound[entry if entry in velocity.OTHER_ENTRIES else name] = name, cell.unit
+        if bound.keys().isdisjoint(velocity.OTHER_ENTRIES):
+            return
+        try:
+            self._velocity_form = form = velocity.form_of(bound)
+        except ValueError as fault:
+            for name, _ in bound.values():
+                if name in velocity.CELLS:
+                    self._refuse(entities, name, str(fault))
+            return
+        for entry in form.inputs:
+            name, unit = velocity.OTHER_ENTRIES.get(entry, bound[entry])
+            self._velocity_inputs.append((name, self.scales.get(f"entities.{name}", Scale(unit)), unit))
+        for name in form.cells:
+            self.scales.pop(f"entities.{name}", None)
+            self.unbound.pop(f"entities.{name}", None)
+
+    def _refuse(self, table: Format, name: str, reason: str) -> None:
+        self.unbound[f"{table.name}.{name}"] = reason
+        self.scales.pop(f"{table.name}.{name}", None)
+        self._unusable[table].append(name)
+
+
+def _in_unit(values: Rows, scale: Scale, unit: str) -> Rows:
+    return values.astype(np.float64) * (conversion(scale.unit, unit).scale * (-1 if scale.negate else 1))
 
 
 def _is_alike(theirs: np.dtype[Any], ours: np.dtype[Any]) -> bool:

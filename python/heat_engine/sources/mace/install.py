@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from heat_engine.errors import SourceError, UsageError
-from heat_engine.rules.mace import formats
+from heat_engine.rules.mace import formats, velocity
 from heat_engine.rules.mace.cells import Kind
 from heat_engine.sources.mace.address import Address
 from heat_engine.storage import numbered
@@ -45,7 +45,7 @@ def default_plugin_folder() -> Path:
 
 def layout_text() -> str:
     """The row formats, as the plug-in's Layout.cs reads them."""
-    lines = []
+    lines = [f"entry entities.{entry} entities.{cell}" for entry, (cell, _) in velocity.OTHER_ENTRIES.items()]
     for table in formats.FORMATS:
         bit = formats.unread_bit(table) if table in (formats.ENTITIES, *formats.OF_ENTITIES) else 0
         lines.append(f"table {table.name} {table.shape} {bit} {base64.b64encode(table.blank.tobytes()).decode()}")
