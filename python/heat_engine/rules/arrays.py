@@ -38,14 +38,17 @@ def joined(batches: Sequence[Rows]) -> Rows:
     return np.frombuffer(np.concatenate([np.frombuffer(rows, np.uint8) for rows in batches]), batches[0].dtype)
 
 
-def converted(rows: Rows, positions: Positions, blank: Rows) -> Rows:
-    """The one row `blank` for each of `rows[positions]`, with the cells that the two have under one name and type."""
-    return _native.convert(rows, positions, blank, _shared_cells(rows.dtype, blank.dtype))
+def converted(rows: Rows, positions: Positions, blank: Rows, fixed: tuple[str, ...] = ()) -> Rows:
+    """The one row `blank` for each of `rows[positions]`, with the cells that the two have under one name and type.
+
+    The `fixed` cells stay as `blank` has them.
+    """
+    return _native.convert(rows, positions, blank, _shared_cells(rows.dtype, blank.dtype, fixed))
 
 
 @lru_cache(maxsize=256)
-def _shared_cells(source: np.dtype[Any], target: np.dtype[Any]) -> list[tuple[int, int, int]]:
+def _shared_cells(source: np.dtype[Any], target: np.dtype[Any], fixed: tuple[str, ...]) -> list[tuple[int, int, int]]:
     theirs: Mapping[str, Any] = source.fields or {}
     ours: Mapping[str, Any] = target.fields or {}
-    shared = [name for name in ours if name in theirs and theirs[name][0] == ours[name][0]]
+    shared = [name for name in ours if name in theirs and theirs[name][0] == ours[name][0] and name not in fixed]
     return [(theirs[name][1], ours[name][1], ours[name][0].itemsize) for name in shared]

@@ -21,10 +21,13 @@ class Edge:
 
 
 class EventMaker:
-    """Makes the events of one edge out of rows. An event gets every column that the rows and `table` both have."""
+    """Makes the events of one edge out of rows. An event gets every column that the rows and `table` both have.
+
+    What the edge itself says counts before that: the row of a beam that has stopped still says that it is active.
+    """
 
     def __init__(self, table: EventTable, edge: Edge) -> None:
-        self._blank = table.rows(1)
+        self._blank, self._fixed = table.rows(1), tuple(edge.values)
         for name, value in {**edge.values, "verb": edge.verb}.items():
             self._blank[name] = value
         self._time_ns, self._simulation_time_seconds = self._blank["time_ns"], self._blank["simulation_time_seconds"]
@@ -33,7 +36,7 @@ class EventMaker:
         """An event for the `keys` and `rows` at each of `positions`."""
         seconds = time.simulation_time_seconds
         self._time_ns[0], self._simulation_time_seconds[0] = time.time_ns, math.nan if seconds is None else seconds
-        events = converted(rows, positions, self._blank)
+        events = converted(rows, positions, self._blank, self._fixed)
         events["key"] = keys[positions]
         return events
 
