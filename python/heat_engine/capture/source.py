@@ -1,7 +1,7 @@
 """What a recorder needs of a simulator."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
 from heat_engine.capture.clock import Clock, SystemClock
@@ -36,6 +36,8 @@ class Traffic:
     """How many messages came from each sender."""
     skipped: Mapping[str, int] = field(default_factory=dict)
     """How many messages were not recorded, by what they were."""
+    matches: Sequence[str] = ()
+    """Lines that say how many of the source's own entities were matched to those on the network."""
 
 
 class Source(ABC):

@@ -27,8 +27,9 @@ def entities_overview(entity_counts: Mapping[UnitClass, int], shots: Sequence[Re
 
 
 def traffic_overview(traffic: Traffic, most_lines: int | None = None) -> Overview:
-    """A line for each sender and each kind of skipped traffic, the busiest first."""
+    """How the matching stands, and a line for each sender and each kind of skipped traffic, the busiest first."""
     return {
+        "matches": list(traffic.matches),
         "senders": _busiest({f"from {sender}": count for sender, count in traffic.senders.items()}, most_lines),
         "skipped": _busiest(traffic.skipped, most_lines),
     }

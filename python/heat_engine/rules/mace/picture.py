@@ -16,6 +16,10 @@ class Picture:
     """
 
     tables: Mapping[Format, Rows]
+    time_ns: int = 0
+    """When it was taken, on the recorder's clock."""
+    locks: Rows | None = None
+    """Each `entity` with each `target` that it holds, if that comes from DIS and not from the entities' own cell."""
 
     def __getitem__(self, table: Format) -> Rows:
         rows = self.tables.get(table)

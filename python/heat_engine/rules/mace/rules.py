@@ -1,12 +1,12 @@
 """From a picture and the callbacks since the last one to a Snapshot."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from heat_engine import schema
-from heat_engine.engine import Events, EventTable, Layout, Rows, Snapshot, Table, TickTime
+from heat_engine.engine import Events, Layout, Rows, Snapshot, Table, TickTime
 from heat_engine.engine.columns import repeated
 from heat_engine.rules.arrays import (
     ABSENT,
@@ -61,29 +61,19 @@ class _Columns(NamedTuple):
 
 
 class MaceRules:
-    """One capture session's rules. `unbound` names the "table.column" cells that the simulator cannot fill.
+    """One capture session's rules. `unbound` names the "table.column" cells that the simulator cannot fill."""
 
-    `borrowed` tables, which are filled elsewhere, join the layout. They replace the transmitter cache.
-    """
-
-    def __init__(
-        self,
-        settings: Settings,
-        scales: Scales | None = None,
-        *,
-        unbound: Collection[str] = (),
-        borrowed: Sequence[Table | EventTable] = (),
-    ) -> None:
+    def __init__(self, settings: Settings, scales: Scales | None = None, *, unbound: Collection[str] = ()) -> None:
         self._settings = settings
         self._knows_targets = "entities.target" not in unbound
         self._components = Components(scales or {})
         self._transitions = Transitions(settings, scales or {})
         self._callbacks = Callbacks(scales or {})
-        self._radios = None if borrowed else Radios(scales or {})
+        self._radios = Radios(scales or {})
         self._intervals = PublishIntervals(settings)
         self.directory = Directory(ENTITIES.rows(0))
         """The entities of the latest picture."""
-        tables = [*self._components.tables, *(self._radios.tables if self._radios else borrowed)]
+        tables = [*self._components.tables, *self._radios.tables]
         self.layout = Layout(
             [*tables, *self._callbacks.event_tables, *self._transitions.event_tables],
             gated=gated_components(settings),
@@ -95,8 +85,7 @@ class MaceRules:
         self.directory = Directory(ENTITIES.rows(0))
         self._transitions.reset()
         self._callbacks.reset()
-        if self._radios:
-            self._radios.reset()
+        self._radios.reset()
 
     def snapshot(
         self, picture: Picture | None, callbacks: Mapping[Format, Rows], time: TickTime, user: str | None
@@ -126,12 +115,15 @@ class MaceRules:
         tables |= self._links(picture[formats.CHILDREN])
         if self._knows_targets:
             tables |= self._target_data(selected.locks, len(entities))
-        if self._radios:
-            tables |= self._radios.rows(self.directory, time.simulation_time_seconds or 0)
+        tables |= self._radios.rows(self.directory, time.simulation_time_seconds or 0)
         return Snapshot(entities, tables, events=events + self._transitions.diff(picture, selected, time))
 
+    def take_folded_counts(self) -> dict[str, int]:
+        """How many collision and lasing reports raised no event of their own, by the name of their counter."""
+        return self._callbacks.take_folded_counts()
+
     def _hear(self, callbacks: Mapping[Format, Rows], time: TickTime) -> list[Events]:
-        if self._radios and formats.TRANSMITTER in callbacks:
+        if formats.TRANSMITTER in callbacks:
             self._radios.hear(callbacks[formats.TRANSMITTER], self.directory, time.simulation_time_seconds or 0)
         return self._callbacks.events(callbacks, self.directory)
 
@@ -210,9 +202,10 @@ def _select(picture: Picture, columns: _Columns, is_aircraft: Rows) -> Selected:
     flight, emitters = picture[formats.FLIGHT], picture[formats.EMITTERS]
     aircraft = keep(flight, take(is_aircraft, flight["entity"]))
     fixed_wing = keep(aircraft, take(columns.airframe, aircraft["entity"]) == schema.AIRFRAME_TYPE_FIXED_WING)
-    (lockers,) = (columns.target != NOBODY).nonzero()
-    locks = np.empty(len(lockers), LOCK)
-    locks["entity"], locks["target"] = lockers, columns.target[lockers]
+    if (locks := picture.locks) is None:
+        (lockers,) = (columns.target != NOBODY).nonzero()
+        locks = np.empty(len(lockers), LOCK)
+        locks["entity"], locks["target"] = lockers, columns.target[lockers]
     # Where MACE does not say whether a mode transmits, being listed is taken to mean that it does.
     transmitting = keep(emitters, emitters["active"] != 0)
     return Selected(columns.key, columns.leaving, columns.unread, aircraft, fixed_wing, transmitting, locks)

@@ -1,6 +1,6 @@
 """The DIS source."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -100,17 +100,19 @@ class DisSource(Source):
             self._steady.expect_step()
 
     def sample(self, time: TickTime) -> Snapshot:
-        # Only the last tick before a pause or a stop is off the schedule.
-        if time.scheduled_ns is None:
-            self._traffic.settle_choice()
-        changed, events = self._close_tick(self._steady.of(time.time_ns))
-        changed["movements"] = self._steady.movements_on_clock(changed["movements"])
+        changed, events = self._take_tick(time)
         entities, edges = changed["entities"], changed.get("edges")
         self._has_shown_entity |= len(entities) > 0
         filled = {table: changed[name] for table, name in self._changing_tables() if len(changed[name])}
         edges = None if edges is None else self._steady.events_on_clock(edges)
         events += self._transitions.diff(entities, self._equipment, time, edges)
         return Snapshot(entities, filled | self._equipment_tables, events=events)
+
+    def overhear(self, time: TickTime) -> tuple[Mapping[str, Rows], list[Events]]:
+        """In place of `sample`, for a source that DIS only adds to: the tables by name, and the events of PDUs."""
+        changed, events = self._take_tick(time)
+        self._has_shown_entity = True  # The recording's entities are not ours, so having none is no fault here.
+        return self._equipment | changed, events
 
     def end_session(self) -> None:
         assert self._account
@@ -131,6 +133,14 @@ class DisSource(Source):
         if self._account:
             self._account.update()
         self._feed.close()
+
+    def _take_tick(self, time: TickTime) -> tuple[dict[str, Rows], list[Events]]:
+        # Only the last tick before a pause or a stop is off the schedule.
+        if time.scheduled_ns is None:
+            self._traffic.settle_choice()
+        changed, events = self._close_tick(self._steady.of(time.time_ns))
+        changed["movements"] = self._steady.movements_on_clock(changed["movements"])
+        return changed, events
 
     def _close_tick(self, time_ns: int) -> tuple[dict[str, Rows], list[Events]]:
         """The tables that have changed, and the events."""

@@ -1,14 +1,15 @@
-"""What a binding leaves out, in words, so that "not captured" is never mistaken for "did not happen"."""
+"""Where each value comes from, and what is left out, in words, so that it is not taken for "did not happen"."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
 from heat_engine.rules.mace import formats
-from heat_engine.rules.mace.cells import Kind
+from heat_engine.rules.mace.cells import Kind, Scales
+from heat_engine.rules.mace.fusion import dis_share
 
 NO_MEMBER = "the binding table names no member"
 
-FROM_DIS = ("collision", "designator", "transmitter")
-"""The tables that a DIS listener stands in for."""
+_SET_UP = "have MACE send DIS, and add --set MaceDisAddress=dis://0.0.0.0:3000 (with MACE's port)"
 
 _VERB_NEEDS = {
     "FIRED": ["fired"],
@@ -28,6 +29,46 @@ _VERB_NEEDS = {
 }
 
 
+@dataclass(frozen=True)
+class Coverage:
+    """What one plug-in gives, and what DIS gives beside it. Entries are named "table" or "table.column"."""
+
+    scales: Scales = field(default_factory=dict)
+    unbound: frozenset[str] = frozenset()
+    """What the plug-in leaves empty."""
+    from_dis: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, scales: Scales, unbound: Collection[str], unverified: Collection[str], *, has_dis: bool) -> "Coverage":
+        empty = frozenset(unfilled(unbound))
+        return cls(scales, empty, dis_share(empty, unverified) if has_dis else frozenset())
+
+    def not_captured(self) -> str:
+        """The verbs and fields that cannot appear in the recording."""
+        missing = self.unbound - self.from_dis
+        return "; ".join([*_verbs_needing(missing), *_listed(missing, whole=missing)])
+
+    def origins(self) -> str | None:
+        """What comes from DIS, or else how to have it do so. None if DIS has nothing to add."""
+        if self.from_dis:
+            return "; ".join([*self._verbs_gained(self.from_dis), *_listed(self.from_dis)])
+        if not (share := dis_share(self.unbound)):
+            return None
+        gains = [*self._verbs_gained(share), f"{sum('.' in name for name in share)} fields"]
+        return f"nothing, but it could give {', '.join(gains)}: {_SET_UP}"
+
+    def failures(self, reasons: Mapping[str, str]) -> list[str]:
+        """A warning for each entry that names a member and did not bind."""
+        return [
+            f"{name} is {'taken from DIS' if name in self.from_dis else 'not captured'}: {reason}"
+            for name, reason in reasons.items()
+            if reason != NO_MEMBER
+        ]
+
+    def _verbs_gained(self, share: frozenset[str]) -> list[str]:
+        return [verbs for verbs in _verbs_needing(self.unbound) if verbs not in _verbs_needing(self.unbound - share)]
+
+
 def unfilled(unbound: Collection[str]) -> set[str]:
     """Every table and "table.column" that stays empty."""
     found = set(unbound)
@@ -38,16 +79,14 @@ def unfilled(unbound: Collection[str]) -> set[str]:
     return found
 
 
-def not_captured(missing: Collection[str]) -> str:
-    """The verbs and fields that `missing`, which is what `unfilled` gives, keeps out of the recording."""
-    parts = [verbs for verbs, needs in _VERB_NEEDS.items() if any(need in missing for need in needs)]
+def _verbs_needing(names: Collection[str]) -> list[str]:
+    return [verbs for verbs, needs in _VERB_NEEDS.items() if any(need in names for need in needs)]
+
+
+def _listed(names: Collection[str], whole: Collection[str] = ()) -> list[str]:
+    """The fields among `names`, table by table. A table in `whole` is named once for all of its own."""
+    parts = []
     for table in formats.FORMATS:
-        fields = [f"{table.name}.{name}" for name in table.cells if f"{table.name}.{name}" in missing]
-        if fields:
-            parts.append(f"{table.name}.*" if table.name in missing else ", ".join(fields))
-    return "; ".join(parts)
-
-
-def failures(unbound: Mapping[str, str]) -> list[str]:
-    """A warning for each entry that names a member and did not bind."""
-    return [f"{field} is not captured: {reason}" for field, reason in unbound.items() if reason != NO_MEMBER]
+        if fields := [f"{table.name}.{name}" for name in table.cells if f"{table.name}.{name}" in names]:
+            parts.append(f"{table.name}.*" if table.name in whole else ", ".join(fields))
+    return parts

@@ -57,8 +57,12 @@ class Inbox:
         return bool(self.pictures or self._callback_count)
 
     @property
+    def is_at_rest(self) -> bool:
+        return self.mission.state in _AT_REST
+
+    @property
     def is_previewing(self) -> bool:
-        return self.wants_preview and self.mission.state in _AT_REST
+        return self.wants_preview and self.is_at_rest
 
     @property
     def is_full(self) -> bool:
@@ -107,7 +111,8 @@ class Inbox:
                 self._seconds = self._mission_seconds(message)
         elif message.kind is Kind.PICTURE and (self.mission.state is MissionState.RUNNING or self.is_previewing):
             self._seconds = self._mission_seconds(message)
-            self.pictures.append((Picture(message.tables), self._seconds))
+            picture = Picture(message.tables, message.clock_ns + clock_offset_ns)
+            self.pictures.append((picture, self._seconds))
         elif message.kind is Kind.CALLBACKS:
             self._add_callbacks(message, clock_offset_ns, now_ns)
         elif message.notice:

@@ -6,7 +6,7 @@ from time import perf_counter_ns
 from heat_engine.capture import Journal, MissionState, Status
 from heat_engine.nanoseconds import NS_PER_MS, NS_PER_SECOND
 from heat_engine.settings import Settings
-from heat_engine.sources.mace import coverage
+from heat_engine.sources.mace.coverage import Coverage
 from heat_engine.sources.mace.inbox import Inbox
 from heat_engine.sources.mace.link import Arrival, Connection, Link
 from heat_engine.sources.mace.mission import MissionClock
@@ -16,11 +16,12 @@ from heat_engine.sources.mace.wire import Kind
 
 _TICK_SLACK_NS = 250 * NS_PER_MS
 _MOST_MESSAGES_A_POLL = 10_000
+_FROM_DIS_NOTE = "from dis"
 _OUTSIDE_SESSIONS = "MACE events outside any capture session"
 
 
 class Intake:
-    """The recorder's end of the bridge while it is open. `has_listener` says that DIS stands in for some tables."""
+    """The recorder's end of the bridge while it is open. `has_listener` says that DIS fills what is unbound."""
 
     def __init__(self, link: Link, journal: Journal, settings: Settings, *, has_listener: bool) -> None:
         self.link, self._journal = link, journal
@@ -32,6 +33,8 @@ class Intake:
         self.pacing = Pacing(interval_ns)
         self.status = Status(MissionState.UNDEFINED)
         """What the last poll answered."""
+        self.coverage = Coverage()
+        """That of the latest connection."""
 
     def poll(self, now_ns: int, *, is_in_session: bool) -> Status:
         self._drop_untaken(now_ns, is_in_session)
@@ -101,18 +104,22 @@ class Intake:
 
     def _connect(self, connection: Connection, now_ns: int) -> None:
         hello, translator = connection.reader.hello, connection.reader.translator
-        unbound = dict(translator.unbound)
-        if self._has_listener:
-            unbound = {field: why for field, why in unbound.items() if field.split(".")[0] not in coverage.FROM_DIS}
-        missing = coverage.unfilled(unbound)
-        clock = MissionClock(translator.scales, knows_state="mission.state" not in missing)
+        scales, unbound = translator.scales, translator.unbound
+        self.coverage = coverage = Coverage.of(scales, unbound, hello.unverified, has_dis=self._has_listener)
+        clock = MissionClock(scales, knows_state="mission.state" not in coverage.unbound)
         self.inbox.connect(clock, hello.backlog_end, is_restart=self.peer.has_restarted(connection))
         self.peer.connect(connection, now_ns)
         self.pacing.reconnect()
         self._journal.inform("MACE has connected")
         for failure in coverage.failures(unbound):
             self._journal.warn(failure)
-        if coverage.not_captured(missing):
+        if coverage.not_captured():
             self._journal.inform("the binding table leaves some of MACE uncaptured: `heat info` lists what")
-        self._journal.describe_not_captured(coverage.not_captured(missing))
+        self._journal.describe_not_captured(coverage.not_captured())
         self._journal.describe("unverified bindings", ", ".join(hello.unverified) or "none")
+        if origins := coverage.origins():
+            self._journal.describe(_FROM_DIS_NOTE, origins)
+            if not self._has_listener:
+                self._journal.inform(f"{_FROM_DIS_NOTE}: {origins}")
+        else:
+            self._journal.withdraw(_FROM_DIS_NOTE)

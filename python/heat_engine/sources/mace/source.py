@@ -1,14 +1,13 @@
 """The MACE source."""
 
-from heat_engine.capture import Journal, MissionState, Source, Status
+from heat_engine.capture import Journal, MissionState, Source, Status, Traffic
 from heat_engine.capture.operator import Operator
 from heat_engine.engine import Snapshot, TickTime
 from heat_engine.rules.mace import MaceRules
 from heat_engine.rules.mace.formats import COLLISION, DESIGNATOR, TRANSMITTER
 from heat_engine.settings import Settings
-from heat_engine.sources.mace import coverage
 from heat_engine.sources.mace.address import DEFAULT_ADDRESS, Address
-from heat_engine.sources.mace.hello import Translator
+from heat_engine.sources.mace.coverage import Coverage
 from heat_engine.sources.mace.intake import Intake
 from heat_engine.sources.mace.link import Link
 from heat_engine.sources.mace.listener import Listener
@@ -16,7 +15,7 @@ from heat_engine.sources.mace.stage import Milestone, Stage, after
 
 
 class MaceSource(Source):
-    """Listens at `mace://ADDRESS:PORT` for the plug-in. A DIS `listener` gives collisions, lasing and radios."""
+    """Listens at `mace://ADDRESS:PORT` for the plug-in. A DisSource as `listener` fills what is unbound."""
 
     name = "mace"
 
@@ -25,10 +24,10 @@ class MaceSource(Source):
     ) -> None:
         self._address = Address.parse(address)
         self._settings = settings = settings or Settings()
-        self._listener = Listener(listener) if listener else None
+        self._listener = Listener(listener, settings) if listener else None
         self._operator = Operator(settings.user)
         self._stage = Stage.NO_SESSION
-        self._make_rules(None)
+        self._make_rules(Coverage())
 
     @property
     def address(self) -> str:
@@ -43,7 +42,7 @@ class MaceSource(Source):
         link = Link(self._address, journal, allows_remote=self._settings.mace_allow_remote)
         try:
             if self._listener:
-                self._listener.source.open(journal)
+                self._listener.open(journal)
         except BaseException:
             link.close()
             raise
@@ -53,16 +52,16 @@ class MaceSource(Source):
         self._operator.warn_if_nobody(journal)
 
     def poll(self, time_ns: int) -> Status:
+        status = self._intake.poll(time_ns, is_in_session=self._stage is not Stage.NO_SESSION)
         if self._listener:
-            self._listener.source.poll(time_ns)
-        return self._intake.poll(time_ns, is_in_session=self._stage is not Stage.NO_SESSION)
+            self._listener.poll(time_ns, is_at_rest=self._intake.inbox.is_at_rest)
+        return status
 
     def start_session(self) -> None:
         self._stage = after(self._stage, Milestone.SESSION_STARTED)
-        reader = self._intake.peer.reader
-        self._make_rules(reader.translator if reader else None)
+        self._make_rules(self._intake.coverage)
         if self._listener:
-            self._listener.source.start_session()
+            self._listener.start_session()
 
     def sample(self, time: TickTime) -> Snapshot:
         intake, inbox = self._intake, self._intake.inbox
@@ -76,28 +75,33 @@ class MaceSource(Source):
             intake.pacing.note_tick(time.scheduled_ns, had_picture=picture is not None)
         intake.request(time.time_ns)
         self._operator.warn_if_nobody(self._journal)
-        if not self._listener:
-            return self._rules.snapshot(picture, callbacks, time, self._operator.user)
-        callbacks = {kind: rows for kind, rows in callbacks.items() if kind not in (COLLISION, DESIGNATOR)}
-        snapshot = self._rules.snapshot(picture, callbacks, time, self._operator.user)
-        return self._listener.add_to(snapshot, self._rules.directory, time)
+        snapshot = (self._listener or self._rules).snapshot(picture, callbacks, time, self._operator.user)
+        if COLLISION in callbacks or DESIGNATOR in callbacks:
+            for what, count in self._rules.take_folded_counts().items():
+                self._journal.count(what, count)
+        return snapshot
 
     def end_session(self) -> None:
         self._stage = after(self._stage, Milestone.SESSION_ENDED)
         self._intake.inbox.wants_preview = False
         if self._listener:
-            self._listener.source.end_session()
+            self._listener.end_session()
+
+    def traffic(self) -> Traffic:
+        return self._listener.traffic() if self._listener else Traffic()
 
     def close(self) -> None:
         self._intake.link.close()
         if self._listener:
             self._listener.source.close()
 
-    def _make_rules(self, translator: Translator | None) -> None:
-        borrowed = self._listener.tables if self._listener else ()
-        scales, unbound = (translator.scales, coverage.unfilled(translator.unbound)) if translator else ({}, set())
-        self._rules = MaceRules(self._settings, scales, unbound=unbound, borrowed=borrowed)
-        self.layout = self._rules.layout
+    def _make_rules(self, coverage: Coverage) -> None:
+        if self._listener:
+            fused = self._listener.prepare(coverage)
+            self._rules, self.layout = fused.own, fused.layout
+        else:
+            self._rules = MaceRules(self._settings, coverage.scales, unbound=coverage.unbound)
+            self.layout = self._rules.layout
 
     def _awaits_entities(self, time: TickTime) -> bool:
         """PDUs name their parties by DIS id, and before the first picture none could be matched to MACE's entities."""

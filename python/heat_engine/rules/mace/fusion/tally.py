@@ -1,0 +1,103 @@
+"""How the matching stands: who has no match, and who has had none for long."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from heat_engine import schema
+from heat_engine.engine import Rows
+from heat_engine.nanoseconds import NS_PER_SECOND
+from heat_engine.rules.arrays import KeyIndex, Positions, look_up, take
+from heat_engine.rules.mace.fusion.heard import Heard
+from heat_engine.rules.mace.fusion.matching import IS_EXPENDED, Matches
+
+_INTERVAL_NS = NS_PER_SECOND
+# A DIS heartbeat, and a little more.
+_PATIENCE_NS = 6 * NS_PER_SECOND
+_NAMED_COUNT = 5
+
+
+class Standing(NamedTuple):
+    """The matches of one moment, counted."""
+
+    matched_count: int
+    entity_count: int
+    """Of MACE's."""
+    munition_count: int
+    """Of MACE's munitions and expendables with no match, such as those that are still carried."""
+    names: list[str]
+    """Of the first few others with no match."""
+    stranger_count: int
+    """Of DIS's entities with no match."""
+    failed_count: int
+    """Of MACE's that have had no match for long, munitions aside."""
+    missed_count: int
+    """Of DIS's that have had none for long and may well be one of those. Each is counted in one standing only."""
+    foreign_count: int
+    """The same for DIS's others."""
+
+
+class _Waiting:
+    """Since when each of some keys has had no match."""
+
+    def __init__(self) -> None:
+        self._by_key = KeyIndex(np.zeros(0, np.uint64))
+        self.since_ns: Rows = np.zeros(0, np.int64)
+        self.is_counted: Rows = np.zeros(0, bool)
+
+    def follow(self, keys: Rows, now_ns: int) -> None:
+        earlier, self._by_key = self._by_key.find(keys), KeyIndex(keys)
+        self.since_ns = look_up(np.append(self.since_ns, now_ns), earlier)
+        self.is_counted = look_up(np.append(self.is_counted, False), earlier)
+
+
+class _Sight(NamedTuple):
+    """What is needed of one picture's matches. It holds none of DIS's tables, which last only for their tick."""
+
+    time_ns: int
+    entities: Rows
+    unmatched: Positions
+    stranger_addresses: Rows
+    stranger_kinds: Rows
+
+
+class Tally:
+    """Follows one capture session's matches."""
+
+    def __init__(self) -> None:
+        self._ours, self._theirs = _Waiting(), _Waiting()
+        self._latest: _Sight | None = None
+        self._counted_ns: int | None = None
+
+    def look(self, entities: Rows, heard: Heard, matches: Matches) -> None:
+        strangers = heard.addresses[matches.strangers], take(heard.kinds, matches.strangers)
+        self._latest = _Sight(heard.time_ns, entities, matches.unmatched, *strangers)
+
+    def standing(self, *, is_final: bool) -> Standing | None:
+        """The count as of the latest picture. It is given once a second, and at the end of the session."""
+        if self._latest is None:
+            return None
+        time_ns, entities, unmatched, their_addresses, their_kinds = self._latest
+        if not is_final and self._counted_ns is not None and abs(time_ns - self._counted_ns) < _INTERVAL_NS:
+            return None
+        self._counted_ns, kinds = time_ns, take(entities["kind"], unmatched)
+        lacking, kinds = unmatched[~IS_EXPENDED[kinds]], kinds[~IS_EXPENDED[kinds]]
+        self._ours.follow(take(entities["key"], lacking), time_ns)
+        self._theirs.follow(their_addresses, time_ns)
+        # At the end no more waiting helps, so all count that have been seen twice.
+        cutoff_ns = time_ns - (1 if is_final else _PATIENCE_NS)
+        is_new = (self._theirs.since_ns <= cutoff_ns) & ~self._theirs.is_counted
+        self._theirs.is_counted |= is_new
+        could_be_any = ~IS_EXPENDED[their_kinds] & (their_kinds != schema.UNIT_KIND_RADIO) & (0 in kinds)
+        could_be_ours = np.isin(their_kinds, kinds) | could_be_any
+        named = take(entities, lacking[:_NAMED_COUNT])[["key", "name"]].tolist()
+        return Standing(
+            matched_count=len(entities) - len(unmatched),
+            entity_count=len(entities),
+            munition_count=len(unmatched) - len(lacking),
+            names=[name.decode(errors="replace") or str(key) for key, name in named],
+            stranger_count=len(their_addresses),
+            failed_count=int((self._ours.since_ns <= cutoff_ns).sum()),
+            missed_count=int((is_new & could_be_ours).sum()),
+            foreign_count=int((is_new & ~could_be_ours).sum()),
+        )
