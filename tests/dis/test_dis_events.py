@@ -197,6 +197,11 @@ def test_a_collision_lasts_until_its_pair_has_been_quiet_for_2_seconds(record):
     assert [at for at, _ in record(*[(at, collision(1, 2)) for at in (0, 2, 4, 6.01)]).timeline()] == [0, 6.01]
 
 
+def test_the_reports_that_raise_no_event_of_their_own_are_counted(record):
+    counts = record(*[(at, collision(1, 2) + designator(1, 2) + designator(3, 2)) for at in range(3)]).counts
+    assert [counts[f"{kind} reports folded into an earlier event"] for kind in ("collision", "lasing")] == [2, 4]
+
+
 def test_an_elastic_collision_is_one_and_a_refuelling_boom_is_not(record):
     boom = [(at, collision(3, 4, kind=kind)) for at, kind in enumerate([2, 3, 4, 5, 55], 1)]
     recorded = record((0, elastic_collision(1, 2)), *boom, (9, collision(3, 4, kind=9)))

@@ -162,7 +162,7 @@ def test_a_pipe_that_stalls_holds_time_still_and_does_not_hold_up_a_stop(ending,
 @pytest.mark.linux_only
 def test_a_pipe_that_never_gives_dis_does_not_hold_up_a_stop(tmp_path):
     os.mkfifo(tmp_path / "pipe")
-    with open(os.open(tmp_path / "pipe", os.O_RDWR), "wb", buffering=0) as pipe:
+    with (tmp_path / "pipe").open("r+b", buffering=0) as pipe:
         pipe.write(pcap_bytes([(0, b"something else")]))
         recorder = Recorder(source(tmp_path / "pipe"), [tmp_path / "out.mcap"])
         threading.Timer(0.1, recorder.finish).start()

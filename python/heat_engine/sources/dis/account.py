@@ -29,6 +29,7 @@ _UNCLAIMED = {
     "beams": "beam reports whose entity never came",
     "iff": "IFF reports whose entity never came",
 }
+_FOLDED = {"collisions": "collision", "lased": "lasing"}
 _STOP_REASONS = {
     0: "other",
     1: "recess",
@@ -119,6 +120,10 @@ class Account:
 
     def count_untaken(self, event_count: int) -> None:
         self._journal.count("DIS events while nothing was being recorded", event_count)
+
+    def count_folded(self, table: str, report_count: int) -> None:
+        """Counts the reports of collisions or of lasing that raised no event of their own."""
+        self._journal.count(f"{_FOLDED[table]} reports folded into an earlier event", report_count)
 
     def count_unclaimed(self) -> None:
         """For when no more will be heard of the entities that equipment waits for."""

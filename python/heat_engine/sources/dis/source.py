@@ -176,6 +176,8 @@ class DisSource(Source):
             are_onsets = self._onsets.of_lasing(*(rows[name] for name in names))
         else:
             return rows
+        assert self._account
+        self._account.count_folded(table, are_onsets.count(False))
         return keep(rows, np.array(are_onsets))
 
 
