@@ -54,14 +54,16 @@ fn lend(py: Python<'_>, tables: Vec<Table>) -> PyResult<PyTables<'_>> {
     tables.into_iter().map(array).collect()
 }
 
+/// The type, the sender and the cause of an unusable PDU.
+type PyFault = (u8, String, String);
+
 /// What has become of the traffic since it was last asked.
 #[pyclass(frozen, get_all, module = "heat_engine._native")]
 pub struct DisCounts {
     by_name: BTreeMap<&'static str, u64>,
     skipped_by_type: BTreeMap<u8, u64>,
     other_exercises: BTreeMap<u8, u64>,
-    /// Each fault's PDU type, sender and cause, with its count.
-    unusable: Vec<(Option<(u8, String, String)>, u64)>,
+    unusable: Vec<(Option<PyFault>, u64)>,
 }
 
 /// What the user should be told.
