@@ -38,7 +38,8 @@ namespace HeatBridge
             }
             catch (Exception error)
             {
-                Unbound[field] = (binding == null || binding.Field == field ? "" : binding.Field + ": ") + error.Message;
+                bool isCarried = binding != null && binding.Field != field;
+                Unbound[field] = isCarried ? binding.Field + ": " + error.Message : error.Message;
             }
         }
 

@@ -37,6 +37,7 @@ namespace HeatBridge
         private MissionReader missions;
         private PictureScheduler scheduler;
         private ListPoller transmitters;
+        private Surveyor surveyor;
 
         public Bridge(object host, Type hostType, string folder)
         {
@@ -73,9 +74,10 @@ namespace HeatBridge
                 scheduler =
                     new PictureScheduler(host, layout, missions, copier, connection, outbox, notices, hasUnfinished);
                 scheduler.HasFrameEvent = binder.Bound.ContainsKey("on_frame");
+                surveyor = new Surveyor(folder, host, binder, missions);
                 Safely(Watch);
                 Thread sending = StartThread(connection.Run);
-                Thread listing = StartThread(() => Save(folder, ApiFile, () => Listings.Api(hostType)));
+                Thread listing = StartThread(() => Save(folder, ApiFile, Listings.Api));
                 WaitHandle[] signals = { stopping, hasUnfinished };
                 for (int woken; (woken = WaitHandle.WaitAny(signals, WatchMs)) != 0;)
                 {
@@ -83,6 +85,7 @@ namespace HeatBridge
                     Safely(Watch);
                 }
                 foreach (Subscription subscription in subscriptions) Safely(() => subscription.Follow(null));
+                surveyor.Stop();
                 connection.Stop();
                 sending.Join();
                 long lostCount = connection.HasSaidGoodbye ? 0 : outbox.TakeUndeliveredCount();
@@ -140,7 +143,7 @@ namespace HeatBridge
             if (missions != null)
             {
                 copier = new PictureCopier(layout, binder, missions.Type);
-                BindSignal(binder, "on_frame", argument => scheduler.OnFrame());
+                BindSignal(binder, "on_frame", OnFrame);
                 BindSignal(binder, "on_state_change", argument => Observe());
                 BindSignal(binder, "on_arrival", OnArrival);
                 foreach (Table table in layout.Tables.Where(table => table.Shape == "callback"))
@@ -213,6 +216,12 @@ namespace HeatBridge
             if (missions != null) missions.Observe(host, outbox);
         }
 
+        private void OnFrame(object argument)
+        {
+            scheduler.OnFrame();
+            surveyor.OnFrame(outbox);
+        }
+
         private void OnArrival(object change)
         {
             if (connection.IsWatched) copier.NoteArrivals(change as NotifyCollectionChangedEventArgs);
@@ -229,6 +238,7 @@ namespace HeatBridge
             double seconds = missions.Observe(host, outbox);
             if (!missions.IsRunning && !missions.IsPaused) copier.ForgetArrivals();
             scheduler.TakeIfNoFrameWill();
+            Safely(() => surveyor.Watch(Outbox.NowNs()));
             if (transmitters == null) return;
             if (connection.IsWatched && (missions.IsRunning || connection.IsPreviewed))
                 transmitters.Poll(mission, seconds, Outbox.NowNs(), outbox);

@@ -10,7 +10,7 @@ namespace HeatBridge
     /// <summary>Builds the code for a step such as `[2]`, `["fuel"]` or `[Left]`.</summary>
     internal static class Indexers
     {
-        /// <summary>The element of `owner` that `index` names. It is null where a list or dictionary has none.</summary>
+        /// <summary>The element of `owner` that `index` names, or null if a list or dictionary lacks it.</summary>
         public static Expression Follow(Expression owner, string index)
         {
             if (owner.Type.IsArray && owner.Type.GetArrayRank() == 1)

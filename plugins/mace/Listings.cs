@@ -25,17 +25,14 @@ namespace HeatBridge
             }
         }
 
-        /// <summary>
-        /// Every public type of the host's assembly and of the other BSI assemblies, with what can be bound.
-        /// </summary>
-        public static IEnumerable<string> Api(Type hostType)
+        /// <summary>Every public type that MACE has loaded beside the framework's, with what can be bound.</summary>
+        public static IEnumerable<string> Api()
         {
             foreach (Assembly assembly in AppDomain.CurrentDomain.GetAssemblies().Where(
                          one => !Members.IsFramework(one)))
             {
                 Type[] types =
                     Members.TypesOf(assembly).OrderBy(type => type.FullName, StringComparer.Ordinal).ToArray();
-                if (assembly != hostType.Assembly && !types.Any(type => type.FullName.StartsWith("BSI."))) continue;
                 yield return "assembly " + assembly.FullName;
                 foreach (Type type in types)
                 {

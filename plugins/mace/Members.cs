@@ -96,7 +96,7 @@ namespace HeatBridge
                 .FirstOrDefault();
         }
 
-        private static bool IsReadable(MemberInfo member, bool isCall)
+        public static bool IsReadable(MemberInfo member, bool isCall)
         {
             var method = member as MethodInfo;
             if (isCall)
@@ -108,6 +108,12 @@ namespace HeatBridge
 
         private static Type FindType(string name)
         {
+            // A full name also finds a class that is not public, as that of a live entity may be.
+            Type exact = AppDomain.CurrentDomain.GetAssemblies()
+                .Where(assembly => !IsFramework(assembly))
+                .Select(assembly => assembly.GetType(name))
+                .FirstOrDefault(type => type != null);
+            if (exact != null) return exact;
             string ending = "." + name.Replace('+', '.').ToUpperInvariant();
             Type[] found = AppDomain.CurrentDomain.GetAssemblies()
                 .Where(assembly => !IsFramework(assembly))

@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Text;
-using System.Text.RegularExpressions;
 
 namespace HeatBridge
 {
@@ -25,19 +24,20 @@ namespace HeatBridge
         {
             writer.Write(Encoding.ASCII.GetBytes("HEATMACE"));
             writer.Write(Version);
-            var unbound = binder.Unbound.SelectMany(pair => new object[] { pair.Key, Quote(pair.Value) }).ToArray();
-            WriteText(Hello, 0, Object(
-                "instance", Quote(instance),
+            var unbound = binder.Unbound.SelectMany(one => new object[] { one.Key, Json.Quote(one.Value) }).ToArray();
+            var unverified = binder.Bound.Where(one => !one.Value.IsVerified).Select(one => Json.Quote(one.Key));
+            WriteText(Hello, 0, Json.Object(
+                "instance", Json.Quote(instance),
                 "backlog_end", backlogEnd,
-                "tables", List(layout.Tables.Select(table => Describe(table, binder))),
-                "unbound", Object(unbound),
-                "unverified", List(binder.Bound.Where(one => !one.Value.IsVerified).Select(one => Quote(one.Key)))));
+                "tables", Json.List(layout.Tables.Select(table => Describe(table, binder))),
+                "unbound", Json.Object(unbound),
+                "unverified", Json.List(unverified)));
             writer.Flush();
         }
 
         public static string NoticeText(string kind, string text, long count)
         {
-            return Object("kind", Quote(kind), "text", Quote(text), "count", count);
+            return Json.Object("kind", Json.Quote(kind), "text", Json.Quote(text), "count", count);
         }
 
         /// <summary>Writes the items in order, or a heartbeat if there are none.</summary>
@@ -134,34 +134,16 @@ namespace HeatBridge
             IEnumerable<string> columns = table.Columns.Select(column =>
             {
                 Binding binding = binder.Bound.ContainsKey(column.Field) ? binder.Bound[column.Field] : new Binding();
-                return Object(
-                    "name", Quote(column.Name),
-                    "type", Quote(column.Type),
+                return Json.Object(
+                    "name", Json.Quote(column.Name),
+                    "type", Json.Quote(column.Type),
                     "offset", column.Offset,
-                    "entry", Quote(binding.Field),
-                    "unit", Quote(binding.Unit),
-                    "names", Quote(binding.Names));
+                    "entry", Json.Quote(binding.Field),
+                    "unit", Json.Quote(binding.Unit),
+                    "names", Json.Quote(binding.Names));
             });
-            return Object("name", Quote(table.Name), "row_bytes", table.Blank.Length, "columns", List(columns));
-        }
-
-        private static string Object(params object[] namesAndJson)
-        {
-            IEnumerable<string> members = Enumerable.Range(0, namesAndJson.Length / 2)
-                .Select(pair => Quote((string)namesAndJson[2 * pair]) + ":" + Cells.Format(namesAndJson[2 * pair + 1]));
-            return "{" + string.Join(",", members) + "}";
-        }
-
-        private static string List(IEnumerable<string> json)
-        {
-            return "[" + string.Join(",", json) + "]";
-        }
-
-        private static string Quote(string text)
-        {
-            return "\""
-                + Regex.Replace(text ?? "", "[\"\\\\\0-\x1f]", found => "\\u" + ((int)found.Value[0]).ToString("x4"))
-                + "\"";
+            return Json.Object(
+                "name", Json.Quote(table.Name), "row_bytes", table.Blank.Length, "columns", Json.List(columns));
         }
     }
 }

@@ -15,7 +15,6 @@ from heat_engine.rules.mace.cells import NOBODY, SHORT_COUNT
 KEY_TEXT = "S20"
 """Holds a MACE id in decimal, or a DIS id."""
 
-_MARKING = "S11"
 _NO_ADDRESS = 2**48 - 1
 
 
@@ -49,14 +48,8 @@ def address_texts(packed: Rows) -> Rows:
     return np.where(packed == _NO_ADDRESS, b"", texts).astype(KEY_TEXT)
 
 
-def _markings(names: Rows) -> Rows:
-    """Names as DIS can carry them. Senders differ in case and padding."""
-    letters = np.strings.strip(names.astype(_MARKING)).astype(_MARKING).view(np.uint8)
-    return np.where((letters >= ord("a")) & (letters <= ord("z")), letters - 32, letters).view(_MARKING)
-
-
 class Directory:
-    """The entities of one picture by key, by DIS id and by marking."""
+    """The entities of one picture by key and by DIS id."""
 
     def __init__(self, entities: Rows, keys: Rows | None = None) -> None:
         """`keys` is a copy of that column, if the caller has one."""
@@ -95,19 +88,3 @@ class Directory:
         addressed = np.flatnonzero(self._addresses != _NO_ADDRESS)
         by_address = KeyIndex(address_texts(self._addresses[addressed]))
         return np.append(addressed, ABSENT)[by_address.find(dis_keys)]
-
-    def match(self, dis_keys: Rows, markings: Rows) -> Positions:
-        """The row of each DIS entity: by DIS id, or else by a marking that is unique on both sides. ABSENT if none."""
-        places, others = self.match_ids(dis_keys), np.flatnonzero(self._addresses == _NO_ADDRESS)
-        ours, our_places = _unique(_markings(self._entities["name"][others]), others)
-        unmatched = np.flatnonzero(places == ABSENT)
-        theirs, their_places = _unique(_markings(markings[unmatched]), unmatched)
-        places[their_places] = np.append(our_places, ABSENT)[KeyIndex(ours).find(theirs)]
-        return places
-
-
-def _unique(markings: Rows, places: Positions) -> tuple[Rows, Positions]:
-    """The markings that occur once, and their places."""
-    firsts = KeyIndex(markings).find(markings)
-    is_kept = (np.bincount(firsts)[firsts] == 1) & (markings != b"")
-    return markings[is_kept], places[is_kept]

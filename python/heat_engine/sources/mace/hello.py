@@ -16,7 +16,7 @@ _Text = Annotated[str, Field(max_length=20_000)]
 _Model = TypeVar("_Model", bound=BaseModel)
 
 # The engine's conversions are linear, so these are turned into decibels here. The number is one of the unit, in those.
-_LEVELS = {"dBm": {"W": 30.0, "kW": 60.0}, "dBsm": {"m^2": 0.0}}
+LEVELS = {"dBm": {"W": 30.0, "kW": 60.0}, "dBsm": {"m^2": 0.0}}
 
 # The angles that `wrap` can bring into range, each with the lower end of that range.
 _LOWEST_DEGREES = {"entities.heading": 0, "entities.pitch": -180, "entities.roll": -180}
@@ -128,7 +128,7 @@ class Translator:
             self._settle_number(table, name, own_unit, column)
 
     def _settle_number(self, table: Format, name: str, own_unit: str, column: ColumnDescription) -> None:
-        field, levels = f"{table.name}.{name}", _LEVELS.get(own_unit, {})
+        field, levels = f"{table.name}.{name}", LEVELS.get(own_unit, {})
         fitting = [*(name for name, unit in UNITS.items() if unit.dimension == UNITS[own_unit].dimension), *levels]
         unit = next((name for name in fitting if name.lower() == (column.unit or own_unit).lower()), None)
         words = {word.strip() for word in column.names.lower().split("|")} - {""}

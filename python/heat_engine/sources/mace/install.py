@@ -14,7 +14,8 @@ from heat_engine.rules.mace.cells import Kind
 from heat_engine.sources.mace.address import Address
 from heat_engine.storage import numbered
 
-_LIBRARY, _TABLE, _ADDRESS = "HeatBridge.dll", "HeatBridge.bindings.csv", "HeatBridge.address.txt"
+TABLE_FILE = "HeatBridge.bindings.csv"
+_LIBRARY, _ADDRESS = "HeatBridge.dll", "HeatBridge.address.txt"
 _MACE_ASSEMBLIES = ("BSILib.dll", "SimulationLibrary.dll", "SignalGenerator.dll")
 _COMPILE_SECONDS = 120
 
@@ -32,7 +33,7 @@ class Installed:
 def plugin_sources() -> Path:
     """The folder of the C# sources: in the checkout that this runs from, or else in the package."""
     checkout = Path(__file__).parents[4] / "plugins" / "mace"
-    return checkout if (checkout / _TABLE).exists() else Path(__file__).parent / "plugin"
+    return checkout if (checkout / TABLE_FILE).exists() else Path(__file__).parent / "plugin"
 
 
 def default_mace_folder() -> Path:
@@ -65,7 +66,7 @@ def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, rese
         raise UsageError(f"the plug-in cannot connect to {recorder}: give the recorder's own address and port")
     if not (mace_folder / _MACE_ASSEMBLIES[0]).is_file():
         raise UsageError(f"there is no {_MACE_ASSEMBLIES[0]} in {mace_folder}: give MACE's folder with --mace-folder")
-    library, table, address_file = (plugin_folder / name for name in (_LIBRARY, _TABLE, _ADDRESS))
+    library, table, address_file = (plugin_folder / name for name in (_LIBRARY, TABLE_FILE, _ADDRESS))
     with TemporaryDirectory() as scratch:
         built = _compile(mace_folder.absolute(), Path(scratch))
         try:
@@ -74,8 +75,8 @@ def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, rese
             has_kept_table = table.exists() and not resets_table
             if not has_kept_table:
                 if table.exists():
-                    table.replace(_unused_backup(table))
-                shutil.copyfile(plugin_sources() / _TABLE, table)
+                    table.replace(unused_backup(table))
+                shutil.copyfile(plugin_sources() / TABLE_FILE, table)
             if address or not address_file.exists():
                 address_file.write_text(f"{recorder}\n", encoding="utf-8")
             in_use = address_file.read_text(encoding="utf-8-sig", errors="replace").strip()
@@ -84,7 +85,7 @@ def install(mace_folder: Path, plugin_folder: Path, address: str | None, *, rese
     return Installed(library, table, has_kept_table, in_use)
 
 
-def _unused_backup(table: Path) -> Path:
+def unused_backup(table: Path) -> Path:
     """A free name for the table's backup. An earlier backup may be the only copy of a completed table."""
     return next(path for path in numbered(table.with_suffix(".old.csv")) if not path.exists())
 
