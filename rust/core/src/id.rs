@@ -44,7 +44,7 @@ fn add_digits(hash: u64, digits: u64, count: usize) -> u64 {
 #[inline(always)]
 fn digits(number: u64) -> u64 {
     // Each step splits every part in two. The multiplications divide by 100 and by 10.
-    let fours = number / 10_000 | (number % 10_000) << 32;
+    let fours = (number / 10_000) | ((number % 10_000) << 32);
     let hundreds = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
     let twos = hundreds | (fours - 100 * hundreds) << 16;
     let tens = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
