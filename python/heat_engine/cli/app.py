@@ -45,4 +45,7 @@ def _run(arguments: list[str]) -> int:
     except HeatError as error:
         say(f"error: {error}")
         return ExitStatus.WRONG_USAGE if isinstance(error, UsageError) else ExitStatus.FAILED
+    except MemoryError:
+        say("error: there is not enough memory")
+        return ExitStatus.FAILED
     return status or ExitStatus.DONE
