@@ -8,6 +8,7 @@ from mcap.reader import make_reader
 import heat_engine
 from heat_engine import NoteState, RecordingError
 from heat_engine.capture.outages import Outages
+from heat_engine.cli import app
 from heat_engine.storage import FileSet
 from tests.stations.files import record, records
 from tests.support import heat
@@ -60,11 +61,28 @@ def test_a_copy_of_a_cut_file_stays_incomplete_however_often_it_is_copied(whole,
     assert (mended.losses, mended.missing, heat_engine.read_info(mended.path).missing) == ({}, [], [])
 
 
+@pytest.mark.parametrize("is_recovered", [False, True])
+def test_a_whole_copy_mends_a_cut_file_and_an_excerpt_does_not(whole, tmp_path, is_recovered):
+    (path := tmp_path / "cut.mcap").write_bytes(whole.read_bytes()[: chunks(whole)[1].chunk_start_offset])
+    if is_recovered:
+        heat_engine.recover(path, path := tmp_path / "recovered.mcap")
+    copy = heat_engine.merge(whole, tmp_path / "copy.mcap").path
+    for number in range(2):  # What has been mended is a whole copy in its turn.
+        copy = heat_engine.merge([path, copy], tmp_path / f"{number}.mcap").path
+        info = heat_engine.read_info(copy)
+        assert (info.fault, info.losses, info.missing) == (None, {}, [])
+    excerpt = heat_engine.convert(whole, tmp_path / "excerpt.mcap", start=0.1).path
+    assert heat_engine.merge([path, excerpt], tmp_path / "partly.mcap").losses
+
+
 def test_a_file_cut_after_the_note_of_its_end_lacks_its_last_frames(whole, tmp_path):
     *_, before, last = chunks(whole)
     (path := tmp_path / "cut.mcap").write_bytes(whole.read_bytes()[: last.chunk_start_offset + 50])
     recovered = heat_engine.recover(path, tmp_path / "recovered.mcap")
     assert stretches(recovered.missing) == [((before.message_end_time - START_NS) // MS, 5000)]
+    # The first release stored only a note when it recovered a cut file.
+    as_first_release(tmp_path / "recovered.mcap", old := tmp_path / "old.mcap", lambda name, _: name != "heat.counters")
+    assert FileSet(old).missing == heat_engine.merge(old, tmp_path / "merged.mcap").missing == recovered.missing
 
 
 @pytest.mark.parametrize("number", [0, 1, -1])
@@ -126,6 +144,31 @@ def test_parts_may_be_read_alone_with_a_warning(parts, caplog, named, missing):
     assert (files.fault, stretches(files.missing)) == (None, missing)
     assert all(stretch.is_in_other_parts for stretch in files.missing)
     assert "name all its parts or their folder" in caplog.text
+
+
+@pytest.mark.parametrize("number", [0, 1, 3])
+def test_a_part_that_was_taken_away_is_a_part_when_named_and_a_loss_as_a_folder(parts, tmp_path, number):
+    (folder := tmp_path / "away").mkdir()
+    part = parts[number].rename(folder / parts[number].name)
+    named = heat_engine.convert(part, tmp_path / "named.mcap")
+    for files in (FileSet(part), FileSet(named.path)):
+        assert files.fault is None and {stretch.is_in_other_parts for stretch in files.missing} == {True}
+    assert FileSet(folder).fault and not named.losses
+    assert "files of a split session" in heat_engine.convert(folder, tmp_path / "folder.mcap").losses
+
+
+def test_an_excerpt_of_a_part_lacks_only_the_parts_that_it_reaches_into(parts, tmp_path):
+    assert heat_engine.convert(parts[1], tmp_path / "within.mcap", start=1.2, end=1.5).losses == {}
+    beyond = heat_engine.convert(parts[2], tmp_path / "beyond.mcap", start=2.2)
+    assert (beyond.losses, stretches(beyond.missing)) == ({"files of a split session": 1}, [(2900, None)])
+    before = heat_engine.convert(parts[3], tmp_path / "before.mcap", start=2.2)
+    assert before.losses and stretches(before.missing) == [(2200, 2900)]
+
+
+def test_a_lack_of_memory_is_an_error_and_no_traceback(whole, monkeypatch, capsys):
+    monkeypatch.setattr("heat_engine.cli.inspect.MessageToDict", lambda *_, **__: bytes(1 << 62))
+    assert app._run(["dump", str(whole)]) == 1
+    assert capsys.readouterr().err == "heat: error: there is not enough memory\n"
 
 
 def test_the_exit_status_tells_a_part_alone_from_a_part_lost(parts):

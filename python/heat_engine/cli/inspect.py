@@ -63,6 +63,7 @@ def _line(message: Message, station: str | None) -> str:
 
 
 def _print_info(found: RecordingInfo) -> None:
+    lost = reading.loss_facts(found.losses, found.missing)
     print_facts(
         [
             ("file", f"{found.path} ({size_text(found.size_bytes)}, format {found.format_version})"),
@@ -79,14 +80,9 @@ def _print_info(found: RecordingInfo) -> None:
             *listed("events", found.events),
             *reading.under("notes", _note_lines(found)),
             *listed("counted", found.counts),
-            *_loss_facts(found),
+            *(lost or [("lost", "what the fault took" if found.fault else "nothing")]),
         ]
     )
-
-
-def _loss_facts(found: RecordingInfo) -> list[tuple[str, str]]:
-    facts = [*listed("LOST", found.losses), *reading.missing_facts(found.missing)]
-    return facts or [("lost", "what the fault took" if found.fault else "nothing")]
 
 
 def _session_lines(found: RecordingInfo) -> list[str]:

@@ -8,7 +8,7 @@ import typer
 from heat_engine import stations
 from heat_engine.cli.console import ExitStatus, listed, print_facts, size_text
 from heat_engine.cli.options import ForceOption
-from heat_engine.cli.reading import missing_facts, working
+from heat_engine.cli.reading import loss_facts, working
 from heat_engine.errors import UsageError
 from heat_engine.settings import Compression
 
@@ -59,8 +59,7 @@ def report(merged: stations.Merged) -> ExitStatus:
             ("sessions", f"{merged.session_count:,}"),
             *listed("frames", {f"of {station}": count for station, count in merged.frame_counts.items()}),
             ("duplicates", f"{merged.duplicate_count:,} dropped" if merged.duplicate_count else None),
-            *listed("LOST", merged.losses),
-            *missing_facts(merged.missing),
+            *loss_facts(merged.losses, merged.missing),
         ]
     )
     return ExitStatus.DATA_LOST if merged.losses or merged.missing else ExitStatus.DONE

@@ -4,7 +4,7 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,7 +14,7 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from heat_engine.cli.console import ExitStatus, say
+from heat_engine.cli.console import ExitStatus, labelled, listed, say
 from heat_engine.errors import HeatError, UsageError
 from heat_engine.recording import Recording
 from heat_engine.storage import MissingStretch
@@ -63,7 +63,7 @@ def parse_time(text: str) -> float | datetime:
 
 def under(label: str, lines: list[str]) -> list[tuple[str, str]]:
     """A fact for each line, the first under `label`."""
-    return [("" if number else label, line) for number, line in enumerate(_first_of(lines))]
+    return labelled({label: _first_of(lines)})
 
 
 def _first_of(lines: list[str]) -> list[str]:
@@ -72,8 +72,8 @@ def _first_of(lines: list[str]) -> list[str]:
     return lines
 
 
-def missing_facts(missing: Sequence[MissingStretch]) -> list[tuple[str, str]]:
-    return under("MISSING", [str(stretch) for stretch in missing])
+def loss_facts(losses: Mapping[str, int], missing: Sequence[MissingStretch]) -> list[tuple[str, str]]:
+    return listed("LOST", losses) + under("MISSING", [str(stretch) for stretch in missing])
 
 
 def status_after_reading(paths: str, fault: str | None, missing: Sequence[MissingStretch]) -> ExitStatus:

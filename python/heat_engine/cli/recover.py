@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from heat_engine import recording
-from heat_engine.cli.console import ExitStatus, listed, print_facts
+from heat_engine.cli.console import ExitStatus, print_facts
 from heat_engine.cli.options import ForceOption
-from heat_engine.cli.reading import missing_facts
+from heat_engine.cli.reading import loss_facts
 
 
 def recover(
@@ -22,8 +22,7 @@ def recover(
         [
             ("recovered", f"{found.frame_count:,} frames to {output}"),
             ("fault", found.fault or "none"),
-            *listed("LOST", found.losses),
-            *missing_facts(found.missing),
+            *loss_facts(found.losses, found.missing),
         ]
     )
     return ExitStatus.DATA_LOST if found.fault or found.losses or found.missing else ExitStatus.DONE

@@ -40,10 +40,11 @@ def convert(
     """
     output, chosen = Path(output), Compression.named(compression)
     check_new_recording(output, overwrite=overwrite)
-    joining = Joining(open_files(paths, leaving_out=output), {})
+    opened = open_files(paths, leaving_out=output)
+    joining = Joining(opened, {})
     if start is not None or end is not None:
         _cut(joining, start, end)
-    elif len(joining.files) == 1:
+    elif len(opened.files) == 1 and not opened.in_folders:
         joining.keep_identity()
     return joining.write(output, chosen, overwrite=overwrite, progress=progress)
 

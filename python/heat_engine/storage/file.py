@@ -114,8 +114,9 @@ class RecordingFile:
         station, (start_ns, end_ns), next_start_ns = log.origin.station, log.span, self.next_start_ns(log)
         if (span := self.span(station)) is None:
             return []
-        # Notes are written ahead of frames, so in a cut file the note of the end proves nothing.
-        if log.span.is_open or not self._is_complete:
+        # Notes are written ahead of frames, so in a cut file the note of the end proves nothing. Nor does it in one
+        # that the first release recovered from a cut, and in which it counted no loss.
+        if log.span.is_open or not self._is_complete or (log.is_recovered and not log.losses):
             end_ns = min(end_ns, span.end_ns, next_start_ns)
         channels = self._channels_of([station])
         # The sets are copied because a pass on another thread may be adding to them.

@@ -125,7 +125,7 @@ class FileSet:
         """What it lacks that neither a file's fault nor the session's own records account for."""
         station, skipped = session.log.origin.station, session.skipped_parts()
         if self._parts_left_out(session)[0]:
-            del skipped[0]
+            skipped = [run for run in skipped if run.start > 1]
         lacks = [f"part {run[0]}" if len(run) == 1 else f"parts {run[0]} to {run[-1]}" for run in skipped]
         if not any(file.fault or session_log.missing for file, session_log, _ in session.holdings):
             lost = [stretch for stretch in self._missing_from(session) if not stretch.is_in_other_parts]
@@ -138,13 +138,13 @@ class FileSet:
     def _parts_left_out(self, session: SessionFiles) -> tuple[bool, bool]:
         """Whether the user passed over its earlier parts, and its later ones, so that they are not lost.
 
-        That is so if they lie beside the files that were named, or a later part is named alone. A folder needs all.
+        That is so if they lie beside the files that were named, or one part is named alone. A folder needs all.
         """
         files = [holding.file for holding in session.holdings]
         if not (session.is_in_parts and self._is_named(session)):
             return False, False
         first, last = session.parts[0], session.parts[-1]
-        is_alone = len(files) == 1 and first > 1
+        is_alone = len(files) == 1
         has_earlier = first > 1 and (is_alone or other_part_path(files[0].absolute_path, first - 1).exists())
         has_later = is_alone or other_part_path(files[-1].absolute_path, last + 1).exists()
         return has_earlier, has_later and session.lacks_last_part()

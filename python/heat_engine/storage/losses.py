@@ -28,10 +28,11 @@ _LOST_IN_COPYING = (
 def settle(session: JoinedSession) -> None:
     """Completes the log of a session whose frames have all been copied."""
     session_log, lost = session.log, session.log.losses
-    if _has_own_files(session):
+    if _has_own_files(session) or _has_whole_copy(session):
         # They have all that any other copy can have missed.
         for name in _LOST_IN_COPYING:
             del lost[name]
+        session_log.notes = {note: None for note in session_log.notes if note.kind != RECOVERED_NOTE}
         del session_log.counts[UNENDED_SESSIONS]
         return
     _settle_faults(session)
@@ -63,3 +64,15 @@ def _has_own_files(session: JoinedSession) -> bool:
     own = [holding.log for holding in session.holdings if holding.log.header.part and holding.is_sound]
     parts = {each.header.part for each in own}
     return parts == set(range(1, len(parts) + 1)) and any(not each.span.is_open for each in own)
+
+
+def _has_whole_copy(session: JoinedSession) -> bool:
+    """Whether one input is a copy of all of it, which lost nothing on the way."""
+    if session.log.missing or session.has_last_frames is not None:
+        return False
+    return any(
+        (own.header.part, own.header.excerpt_start_ns, own.header.excerpt_end_ns) == (None, None, None)
+        and not own.span.is_open
+        and own.losses.keys().isdisjoint(_LOST_IN_COPYING)
+        for own in (holding.log for holding in session.holdings if holding.is_sound)
+    )

@@ -7,7 +7,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from heat_engine.storage.file import RecordingFile
-from heat_engine.storage.notes import RECOVERED_NOTE
 from heat_engine.storage.records import Header, shifted
 from heat_engine.storage.sessions import SessionLog
 from heat_engine.storage.spans import Span
@@ -24,8 +23,7 @@ class Holding(NamedTuple):
     @property
     def is_sound(self) -> bool:
         """Whether it is all that was written to that file, or to the one it was copied from."""
-        is_recovered = any(note.kind == RECOVERED_NOTE for note in self.log.notes)
-        return not (self.file.fault or self.log.missing or is_recovered)
+        return not (self.file.fault or self.log.missing or self.log.is_recovered)
 
 
 class SessionFiles:
@@ -56,8 +54,9 @@ class SessionFiles:
         return self.log.span.without(self.held_spans())
 
     def skipped_parts(self) -> list[range]:
-        """The runs of part numbers that it lacks below the highest that it has."""
-        runs = (range(before + 1, after) for before, after in pairwise([0, *self.parts]))
+        """The runs of part numbers that it lacks below the highest that it has. An excerpt needs no first part."""
+        numbers = [0, *self.parts] if self.log.header.excerpt_start_ns is None else self.parts
+        runs = (range(before + 1, after) for before, after in pairwise(numbers))
         return [run for run in runs if run and self.is_in_parts]
 
     def lacks_last_part(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from heat_engine.storage.format import STOCK_VERSION
-from heat_engine.storage.notes import SESSION_NOTE, Note, NoteState
+from heat_engine.storage.notes import RECOVERED_NOTE, SESSION_NOTE, Note, NoteState
 from heat_engine.storage.records import Counters, Header, Origin, Record
 from heat_engine.storage.spans import Span
 
@@ -70,6 +70,11 @@ class SessionLog:
     @property
     def sorted_notes(self) -> list[Note]:
         return sorted(self.notes, key=lambda note: note.time_ns)
+
+    @property
+    def is_recovered(self) -> bool:
+        """Whether it was copied from a file that was cut or damaged."""
+        return any(note.kind == RECOVERED_NOTE for note in self.notes)
 
     @property
     def span(self) -> Span:
