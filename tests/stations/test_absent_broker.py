@@ -15,6 +15,7 @@ from heat_engine.transports.kafka.packets import Message
 from heat_engine.transports.kafka.spool import Spool, SpoolTakenError
 from tests.stations.files import finish, messages, record, spooled_bytes, wait_until
 from tests.support import heat, start_heat
+from tests.support.command import wait_for_line
 from tests.support.scripted import START_NS, Scripted, sets
 
 CROWD = {0: sets(keys=list(range(20_000)))}
@@ -171,3 +172,17 @@ def test_without_the_extra_one_line_says_what_to_install(absent, tmp_path):
 @refusing
 def test_forward_with_nothing_to_send(absent):
     assert "nothing" in heat("forward", absent).stdout
+
+
+@pytest.mark.posix_only
+def test_a_collector_that_was_started_with_nohup_outlives_its_terminal(tmp_path):
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        command = "collect", f"kafka://127.0.0.1:{port.getsockname()[1]}/exercise", "-o", tmp_path / "all.mcap"
+        with start_heat(*command, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN)) as collector:
+            wait_for_line(collector, "waiting for")
+            collector.send_signal(signal.SIGHUP)
+            with pytest.raises(subprocess.TimeoutExpired):
+                collector.wait(3)
+            collector.send_signal(signal.SIGTERM)
+            wait_for_line(collector, "nothing came")

@@ -10,7 +10,7 @@ from heat_engine import stations
 from heat_engine.cli.console import ExitStatus, never_waiting, print_facts, size_text
 from heat_engine.cli.merge import CompressionOption, OffsetOption, OutputOption, parse_offsets, report
 from heat_engine.cli.options import ConfigOption, SetOption, load_settings, positive_seconds
-from heat_engine.cli.signals import stopping_with_windows
+from heat_engine.cli.signals import stopping_on_signals
 from heat_engine.errors import UsageError
 from heat_engine.transports import kafka
 
@@ -36,14 +36,13 @@ def collect(
         raise UsageError("--to-end does not go with --from-now")
     stop = threading.Event()
 
-    def on_signal(*_: object) -> None:
+    def finish() -> None:
         stop.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # A second Ctrl-C leaves the joining to the next run.
+        # A second Ctrl-C leaves the joining to the next run. Windows tells of a shutdown on another thread.
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    for name in ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP"):
-        if hasattr(signal, name):
-            signal.signal(getattr(signal, name), on_signal)
-    with never_waiting(), stopping_with_windows(stop.set):
+    with never_waiting(), stopping_on_signals(finish):
         merged = stations.collect(
             address,
             output,

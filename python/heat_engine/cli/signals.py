@@ -23,7 +23,7 @@ def stopping_on_signals(finish: Callable[[], None]) -> Iterator[None]:
     numbers = [n for n in _SIGNALS if n != getattr(signal, "SIGHUP", None) or signal.getsignal(n) != signal.SIG_IGN]
     earlier = {number: signal.signal(number, lambda *_: finish()) for number in numbers}
     try:
-        with stopping_with_windows(finish):
+        with _stopping_with_windows(finish):
             yield
     finally:
         for number, handler in earlier.items():
@@ -43,7 +43,7 @@ def console_handler(finish: Callable[[], None], done: threading.Event) -> Callab
 
 
 @contextmanager
-def stopping_with_windows(finish: Callable[[], None]) -> Iterator[None]:
+def _stopping_with_windows(finish: Callable[[], None]) -> Iterator[None]:
     """Calls `finish` when Windows is about to end the process, and holds that up until the block is left."""
     with ExitStack() as undoing:
         if sys.platform == "win32":
