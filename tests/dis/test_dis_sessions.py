@@ -158,6 +158,7 @@ def test_the_next_mission_in_another_exercise_gets_a_file_of_its_own(record_day,
     assert [text for kind, text in second.stored.notes if kind == "dis exercise"] == ["4"]
     assert (first.counts["PDUs of the exercise"], second.counts["PDUs of the exercise"]) == (2, 2)
     assert ("PDUs of exercise 4, skipped" in first.counts) == (second_at == 5)
+    assert not [text for text in first.warnings + second.warnings if "heard and not recorded" in text]
 
 
 def test_an_exercise_that_runs_alongside_takes_over_only_when_ours_has_left(record_day):
@@ -185,7 +186,11 @@ def test_the_next_mission_after_a_long_gap_gets_a_file_of_its_own(record_day, be
 )
 def test_after_the_operator_s_stop_the_next_mission_starts_by_itself(record_day, later):
     script = {1: duel(1, 1), 2: "stop", 3: [pdus.state(1, version=7), pdus.fire(9)], **later, 31: "finish"}
-    assert casts(record_day(script)) == TWO_MISSIONS
+    first, second = record_day(script)
+    assert casts([first, second]) == TWO_MISSIONS
+    assert outage_notes(first) == []
+    if 30 in later:
+        assert outage_notes(second) == []
 
 
 def watch(seen):
@@ -212,6 +217,7 @@ def test_an_alarm_stands_until_a_start_is_obeyed(record_day):
     ("settings", "losses"),
     [
         ({"DisExercise": 2}, {"PDUs of exercise 1, skipped": 2}),
+        ({"AutoStartTransport": False}, {"DIS events while nothing was being recorded": 1}),
         (
             {"DisFollowStartStop": True},
             {"entity reports while waiting for a Start/Resume": 1, "event PDUs while the exercise was not running": 1},

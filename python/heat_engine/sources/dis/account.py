@@ -119,7 +119,7 @@ class Account:
         self.summary = Traffic(dict(self._senders() - self._earlier_senders), dict(+left_out))
 
     def count_untaken(self, event_count: int) -> None:
-        self._journal.count("DIS events while nothing was being recorded", event_count)
+        self._journal.pass_over("DIS events while nothing was being recorded", event_count)
 
     def count_folded(self, table: str, report_count: int) -> None:
         """Counts the reports of collisions or of lasing that raised no event of their own."""

@@ -28,7 +28,7 @@ class Missions:
         self._silence_ns = round(settings.dis_silence_seconds * NS_PER_SECOND)
         self._gap_ns = round(settings.dis_mission_gap_seconds * NS_PER_SECOND)
         self._name = ""
-        self._is_in_session = False
+        self.is_in_session = False
         self._has_entities_reported = False
         """In this capture session."""
         self._is_over = False
@@ -38,21 +38,21 @@ class Missions:
         self._unstarted_since_ns: int | None = None
 
     def start_session(self) -> None:
-        self._is_in_session, self._is_over = True, False
+        self.is_in_session, self._is_over = True, False
 
     def end_session(self) -> None:
-        self._is_in_session = self._has_entities_reported = False
+        self.is_in_session = self._has_entities_reported = False
 
     def follow(self, traffic: _native.DisTraffic, account: Account, time_ns: int) -> Status:
         """Where the exercise stands, once the traffic up to `time_ns` has been taken in."""
         if self._may_switch and (successor := self._successor(traffic, time_ns)) is not None:
             account.count_unclaimed()
             account.update(besides=successor)
-            if self._is_in_session and self._has_entities_reported and not self._is_over:
+            if self.is_in_session and self._has_entities_reported and not self._is_over:
                 self._is_over = True
                 # A stop first, whose last tick publishes all that is left of the old exercise.
                 return Status(MissionState.STOPPED, mission=self._name)
-            self._is_over |= self._follows_orders or not self._is_in_session
+            self._is_over |= self._follows_orders or not self.is_in_session
             traffic.choose(successor)
             self._reported_ns = None
         state, has_reported = MISSION_STATES[traffic.state], traffic.reported_ns != self._reported_ns
@@ -84,7 +84,9 @@ class Missions:
                 f"DIS exercise {traffic.exercise} is heard and not recorded: DisFollowStartStop is waiting for a "
                 "Start/Resume to everyone, or to one of its sites or applications"
             )
-        if not is_alive and (successor := traffic.successor) and self._is_recent(successor[1], time_ns):
+        if is_alive or (self._may_switch and self._successor(traffic, time_ns) is not None):
+            return None
+        if (successor := traffic.successor) and self._is_recent(successor[1], time_ns):
             return (
                 f"DIS exercise {successor[0]} is heard and not recorded, while exercise {traffic.exercise} is silent: "
                 f"--set DisExercise={successor[0]} records it"
@@ -109,7 +111,7 @@ class Missions:
 
     def _has_ended(self, traffic: _native.DisTraffic, time_ns: int) -> bool:
         quiet_ns = time_ns - (self._quiet_since_ns or 0)
-        if self._is_in_session:
+        if self.is_in_session:
             return self._has_entities_reported and quiet_ns >= self._gap_ns
         return quiet_ns >= min(self._silence_ns, self._gap_ns) or not traffic.has_entities
 

@@ -101,7 +101,7 @@ class NetworkFeed(DisFeed):
         elif time_ns - self._expecting_since_ns >= self._silence_ns:
             if heard_ns is None:
                 self._journal.warn(f"nothing of the exercise has been heard yet at {self._address}")
-            else:
+            elif self._missions.is_in_session:  # The silence between two missions is no outage of the next.
                 since_ns = self._steady.on_clock(self._expecting_since_ns)
                 self._outages.begin(since_ns, "the DIS exercise has fallen silent")
 
