@@ -126,7 +126,9 @@ def test_each_victim_of_a_jammer_is_jammed_once_however_the_list_is_ordered(firs
     ]
 
 
-def test_repeated_pdus_give_one_event(first):
+def test_repeated_pdus_give_one_event_and_are_counted(played, first):
+    assert "1 collision reports folded into an earlier event" in played.printed
+    assert "2 lasing reports folded into an earlier event" in played.printed
     ((_, reporter, collision),) = first.pairs("COLLISION")
     assert (reporter, collision.other_entity_id, collision.mass) == (entity_id(TRAILER), entity_id(SAM), 900)
     assert [(lased.laser_code, lased.target_entity_id) for lased in payloads(first, "LASED", APACHE)] == [

@@ -21,16 +21,17 @@ from tests.support import components, heat
 PLANS = {
     "body axes": Plan(1, "body"),
     "course": Plan(2, "course"),
-    "geocentric, calm, no DIS": Plan(3, "geocentric", has_dis=False, has_wind=False, has_course=False),
+    "geocentric, calm, no DIS": Plan(3, "geocentric", has_dis=False, wind_strength=0, has_course=False),
     "wind, no DIS": Plan(4, has_dis=False),
     "only decoys": Plan(5, has_truth=False),
-    "straight and calm": Plan(6, is_straight=True, has_wind=False),
+    "straight and calm": Plan(6, is_straight=True, wind_strength=0),
 }
 for seed in range(*map(int, os.environ.get("HEAT_SURVEY_SEEDS", "0:0").split(":"))):
     has_dis, has_wind, has_truth, is_weaving = (np.random.default_rng(seed).random(4) < [0.6, 0.6, 0.7, 0.9]).tolist()
+    wind_strength = has_wind * (1, 0.3, 0.1)[seed % 3]
     form = ("local", "geocentric", "body", "course")[seed % 4]
     # In a calm nothing can tell a lone course from a heading, so that is not tried.
-    PLANS[f"seed {seed}"] = Plan(seed, form, has_dis, has_wind, not is_weaving, has_truth, has_wind or has_truth)
+    PLANS[f"seed {seed}"] = Plan(seed, form, has_dis, wind_strength, not is_weaving, has_truth, has_wind or has_truth)
 
 ATTITUDE = {"entities.heading", "entities.pitch", "entities.roll"}
 STANDING = {

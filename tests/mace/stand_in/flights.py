@@ -29,7 +29,7 @@ def _rate(values):
 class Flights:
     """Each quantity is an array by frame and entity, in degrees, metres and seconds."""
 
-    def __init__(self, random, *, has_wind, is_straight):
+    def __init__(self, random, *, wind_strength, is_straight):
         def wave(size, period_seconds):
             weaves = np.array([1, 1, 1, 1, 0, 1, 0]) * (not is_straight)
             return size * weaves * np.sin(2 * np.pi * SECONDS / period_seconds + random.uniform(0, 7, ENTITY_COUNT))
@@ -37,7 +37,7 @@ class Flights:
         heading = np.radians(np.arange(ENTITY_COUNT) * 90 + random.uniform(0, 360) + wave(16, 8))
         climb = np.radians(wave(5, 6)) * IS_AIRCRAFT
         speed = np.array([90, 85, 95, 100, 120, 12, 0]) * (1 + wave(0.04, 11))
-        wind = random.uniform(4, 12, 2) * random.choice([-1, 1], 2) * has_wind
+        wind = random.uniform(4, 12, 2) * random.choice([-1, 1], 2) * wind_strength
         level = speed * np.cos(climb)
         self.air_velocity = np.array([level * np.cos(heading), level * np.sin(heading), -speed * np.sin(climb)])
         self.velocity = self.air_velocity + np.array([*wind, 0])[:, None, None] * IS_AIRCRAFT

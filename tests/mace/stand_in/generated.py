@@ -32,7 +32,8 @@ class Plan:
     velocity: str = "local"
     """A key of _FORMS, or "course"."""
     has_dis: bool = True
-    has_wind: bool = True
+    wind_strength: float = 1
+    """At 1 it blows 4 to 12 m/s along each axis."""
     is_straight: bool = False
     has_truth: bool = True
     """Without it there are only decoys."""
@@ -49,7 +50,7 @@ class Generated:
 
     def __init__(self, plan):
         self.plan, self.random, self.truth = plan, np.random.default_rng(plan.seed), {}
-        self.flights = flights = Flights(self.random, has_wind=plan.has_wind, is_straight=plan.is_straight)
+        self.flights = flights = Flights(self.random, wind_strength=plan.wind_strength, is_straight=plan.is_straight)
         self._columns = [flights.latitude, flights.longitude, flights.altitude, flights.ground_speed]
         self._namespace, self._class = self._name(), self._name()
         self._bodies = {self._class: []}
@@ -141,7 +142,7 @@ class Generated:
             _shifted(flights.airspeed, 50),
             [_shifted(v, -15) for v in flights.velocity],
         )
-        through_the_air = flights.air_velocity[:2] if plan.has_wind else ()
+        through_the_air = flights.air_velocity[:2] if plan.wind_strength else ()
         for values in [commanded_speed, *perceived_velocity, *through_the_air, abs(flights.velocity[2])]:
             self._add(values, units=_SPEEDS)
         for perceived_place in (flights.latitude, flights.longitude, flights.altitude):

@@ -32,7 +32,7 @@ class Fit(NamedTuple):
     error: float
     """The root mean square of the difference, in the quantity's unit."""
     is_offset_steady: bool
-    """Whether it differs by a constant for each entity, as a magnetic heading does."""
+    """Whether it differs by one constant for all entities, as a magnetic heading does."""
 
 
 @dataclass(frozen=True)
@@ -71,15 +71,15 @@ class Comparison:
 
     def _fit(self, path: str, unit: str, sign: int) -> Iterator[Fit]:
         factor = units.UNITS[unit].scale * sign
-        compared, errors, misses, drifts = [], [], [], []
+        compared, errors, allowances = [], [], []
         for witness in self.witnesses:
             values, slack = self._read(witness, path, factor)
             if (is_read := np.isfinite(values)).any():
                 error, allowed = self._difference(values, witness.truth)[is_read], self.tolerance + slack[is_read]
                 compared.append(Witness(witness.subject, witness.seconds[is_read], witness.truth[is_read]))
                 errors.append(error)
-                misses.append(abs(error) > allowed)
-                drifts.append(abs(error - np.median(error)) > allowed)
+                allowances.append(allowed)
+        misses = [abs(error) > allowed for error, allowed in zip(errors, allowances, strict=True)]
         # Entities that hold steady must not outvote the few that could tell a command from the real thing.
         telling = [missed for missed, witness in zip(misses, compared, strict=True) if self._tells(witness)]
         has_passed = (
@@ -87,8 +87,10 @@ class Comparison:
             and self._proves(compared)
             and max(np.concatenate(misses).mean(), np.concatenate(telling).mean()) <= _MOST_MISSED_SHARE
         )
-        if (error_size := float(np.sqrt(np.mean(np.concatenate(errors) ** 2)))) <= self.rough_tolerance:
-            yield Fit(path, unit, sign, has_passed, error_size, np.concatenate(drifts).mean() <= _MOST_MISSED_SHARE)
+        error = np.concatenate(errors or [[np.nan]])
+        if (error_size := float(np.sqrt(np.mean(error**2)))) <= self.rough_tolerance:
+            has_drifted = abs(error - np.median(error)) > np.concatenate(allowances)
+            yield Fit(path, unit, sign, has_passed, error_size, has_drifted.mean() <= _MOST_MISSED_SHARE)
 
     def _rough_error(self, witness: Witness, path: str, factor: float) -> float:
         walks = np.searchsorted(witness.subject.walk_seconds, witness.seconds)

@@ -18,6 +18,8 @@ _DIS, _COURSE = "DIS", "velocity_course"
 _LEAST_FLYING_SPEED = 50
 # Below this bank its sine and its tangent are too much like the angle itself.
 _LEAST_BANK_DEGREES = 35
+# On like courses a wind turns every heading by the same angle, which would pass for a magnetic variation.
+_LEAST_SPREAD_DEGREES = 90
 _UNIT_SUFFIX = re.compile(r"_?(deg(rees)?|rad(ians)?|mps|kts|knots|kph|kmh|mph|fps|fpm)$", re.IGNORECASE)
 _ADVICE = {
     "heading": "two entities must turn by 20 degrees",
@@ -96,6 +98,8 @@ class _Judge:
         if Counter(fit.path for other in self._fits for fit in self.passed(other))[passed[0].path] > 1:
             return "its member agrees with another quantity too"
         is_by_track = name == "heading" and comparison.basis != _DIS
+        if is_by_track and _spread_degrees(comparison.witnesses) < _LEAST_SPREAD_DEGREES:
+            return "this mission cannot prove it: without DIS, entities must go in quite different directions"
         if is_by_track and not all(fit.is_offset_steady for fit in self._fits[name]):
             return "a member that strays from the track may be the heading in a wind, which only DIS can tell"
         return ""
@@ -111,6 +115,11 @@ class _Judge:
 def _moving_seconds(entity: Subject) -> Rows:
     seconds = np.array(entity.walk_seconds)
     return np.asarray(seconds[entity.track.is_moving(seconds)])
+
+
+def _spread_degrees(witnesses: list[Witness]) -> float:
+    directions = np.concatenate([witness.truth for witness in witnesses])
+    return float(np.ptp((directions - directions[0] + 180) % 360))
 
 
 def _ground_speeds(entity: Subject, seconds: Rows) -> Rows:
