@@ -163,8 +163,7 @@ def test_a_failed_match_is_shown_counted_as_lost_and_listed_as_not_captured(tmp_
     reports = [state(11, 9000), state(12), state(13, 4), pdus.transmitter(12), state(20, 70_000, kind=pdus.SOLDIER)]
     recorded = record(tmp_path, [(seconds, pdu) for seconds in (0, 5) for pdu in reports], scene, 9)
     assert recorded.notes["dis match"] == (
-        "matched 1 of 4 MACE entities to DIS; no match in DIS: Tank A, Tank B, 1 munitions; "
-        "no match in MACE: 3 of DIS's"
+        "matched 1 of 4 MACE entities to DIS; no match in DIS: Tank A, Tank B, 1 munition; no match in MACE: 3 of DIS's"
     )
     assert list(recorded.losses.values()) == [2]
     assert recorded.counts["DIS entities with no match that are munitions, lone radios or not in MACE"] == 1

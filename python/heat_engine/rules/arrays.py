@@ -46,9 +46,32 @@ def converted(rows: Rows, positions: Positions, blank: Rows, fixed: tuple[str, .
     return _native.convert(rows, positions, blank, _shared_cells(rows.dtype, blank.dtype, fixed))
 
 
+def assign(rows: Rows, source: Rows, names: tuple[str, ...]) -> None:
+    """`rows[name] = source[name]` for each of `names`, which have the same type in both."""
+    for start, to, size_bytes in _named_cells(source.dtype, rows.dtype, names):
+        cells = np.dtype(f"V{size_bytes}")
+        rows.getfield(cells, to)[:] = source.getfield(cells, start)
+
+
+@lru_cache(maxsize=256)
+def _named_cells(source: np.dtype[Any], target: np.dtype[Any], names: tuple[str, ...]) -> list[tuple[int, int, int]]:
+    return _shared_cells(source, target, tuple(name for name in target.names or () if name not in names))
+
+
 @lru_cache(maxsize=256)
 def _shared_cells(source: np.dtype[Any], target: np.dtype[Any], fixed: tuple[str, ...]) -> list[tuple[int, int, int]]:
     theirs: Mapping[str, Any] = source.fields or {}
     ours: Mapping[str, Any] = target.fields or {}
     shared = [name for name in ours if name in theirs and theirs[name][0] == ours[name][0] and name not in fixed]
-    return [(theirs[name][1], ours[name][1], ours[name][0].itemsize) for name in shared]
+    return _joined_spans([(theirs[name][1], ours[name][1], ours[name][0].itemsize) for name in shared])
+
+
+def _joined_spans(spans: Sequence[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
+    """Joins cells that are neighbours on both sides. A span is from where, to where and how many bytes."""
+    joined: list[tuple[int, int, int]] = []
+    for start, to, size_bytes in spans:
+        if joined and start - joined[-1][0] == to - joined[-1][1] == joined[-1][2]:
+            joined[-1] = *joined[-1][:2], joined[-1][2] + size_bytes
+        else:
+            joined.append((start, to, size_bytes))
+    return joined

@@ -16,7 +16,7 @@ class MaceSettings(SettingsGroup):
     """Record each aircraft's heights and loads, and an aeroplane's air data and control surfaces."""
 
     mace_dis_address: str = ""
-    """Take collisions, lasing and radios from the DIS exercise at this address, such as dis://0.0.0.0:3000."""
+    """Fill what the binding table leaves unbound from MACE's DIS at this address, such as dis://0.0.0.0:3000."""
 
     mace_allow_remote: bool = False
     """Let the bridge listen on an address other than loopback. It has no authentication and no encryption."""

@@ -113,7 +113,7 @@ class Listener:
 def _lines(standing: Standing) -> tuple[str, ...]:
     lines = [f"matched {standing.matched_count:,} of {standing.entity_count:,} MACE entities to DIS"]
     more_count = standing.entity_count - standing.matched_count - standing.munition_count - len(standing.names)
-    counts = {"more": more_count, "munitions": standing.munition_count}
+    counts = {"more": more_count, "munition" if standing.munition_count == 1 else "munitions": standing.munition_count}
     if unmatched := [*standing.names, *(f"{count:,} {what}" for what, count in counts.items() if count)]:
         lines.append(f"no match in DIS: {', '.join(unmatched)}")
     if standing.stranger_count:

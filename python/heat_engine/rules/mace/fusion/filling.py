@@ -7,7 +7,7 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.engine import Rows
-from heat_engine.rules.arrays import ABSENT, KeyIndex, converted, joined, keep, look_up, take
+from heat_engine.rules.arrays import ABSENT, KeyIndex, assign, converted, joined, keep, look_up, take
 from heat_engine.rules.mace import formats
 from heat_engine.rules.mace.cells import NOBODY, UNKNOWN_FLAG, Format
 from heat_engine.rules.mace.formats import ENTITIES
@@ -36,6 +36,7 @@ class Filler:
         self._cells = {
             table: [name for name in table.cells if f"{table.name}.{name}" in share] for table in formats.FORMATS
         }
+        self._motion_cells = tuple(name for name in MOTION_CELLS if name in self._cells[ENTITIES])
         self._last_iff: tuple[Rows | None, Rows] = None, formats.IFF.rows(0)
         """DIS's table, which is the same array until it changes, and its rows in our format."""
 
@@ -63,20 +64,21 @@ class Filler:
         dis_rows, unmatched = np.maximum(matches.dis_rows, 0), matches.unmatched
         wanted, domains = self._cells[ENTITIES], conditions["unit_type.domain"].copy()
         values = _columns(conditions, ENTITY_CELLS)
-        if not set(wanted).isdisjoint(MOTION_CELLS):
-            values |= zip(MOTION_CELLS, heard.motion(dis_rows), strict=True)
+        if self._motion_cells:
+            assign(entities, heard.motion(dis_rows), self._motion_cells)
         if "airframe" in wanted:
             is_aircraft = (domains == schema.UNIT_DOMAIN_AIR) & (values["kind"] == schema.UNIT_KIND_PLATFORM)
             values["airframe"] = look_up(_AIRFRAMES, conditions["unit_type.dis_type.category"]) * is_aircraft
         if "name" in wanted:
             values["name"] = take(heard.entities["name"], dis_rows)
-        for name in values.keys() & wanted:
+        for name in (filled := values.keys() & wanted):
             entities[name] = values[name]
-            if len(unmatched):
-                entities[name][unmatched] = ENTITIES.blank[name]
+        for name in (*filled, *self._motion_cells) if len(unmatched) else ():
+            entities[name][unmatched] = ENTITIES.blank[name]
         if DOMAIN in self._share:
             domains[unmatched] = 0
-            np.copyto(entities["domain"], domains, where=domains != 0)
+            domains += entities["domain"] * (domains == 0)
+            entities["domain"] = domains
 
     def _merged(self, table: Format, picture: Picture, theirs: Rows) -> Rows:
         """The picture's rows of a table with one for each entity, and in their unbound cells what `theirs` hold."""
@@ -115,8 +117,11 @@ def _part(table: Format, flags: Mapping[str, Rows], is_matched: Rows) -> Rows:
 
 def _as_dialled(codes: Rows, unknown: Rows) -> Rows:
     """Digits as the number that they spell."""
-    digits = codes.copy().view(np.uint8).reshape(-1, codes.itemsize).astype(int) - ord("0")
-    return np.where(digits[:, 0] < 0, unknown, digits @ 10 ** np.arange(codes.itemsize)[::-1])
+    letters = codes.copy().view(np.uint8).reshape(-1, codes.itemsize).T
+    number = np.zeros(len(codes), np.uint16)
+    for digits in letters:
+        number = number * 10 + (digits & 15)
+    return np.where(letters[0] == 0, unknown, number)
 
 
 def _victims(jamming: Rows, matches: Matches) -> Rows:

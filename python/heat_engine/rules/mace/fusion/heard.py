@@ -41,18 +41,13 @@ class Heard:
         return take(self.tables["movements"]["position.report_time.unix_milliseconds"], rows) * NS_PER_MS
 
     def motion(self, rows: Positions) -> Rows:
-        """The motion array of these entities."""
-        movements = take(self.tables["movements"], rows)
-        return reckoning.motion_after(movements, reckoning.carried_seconds(movements, self.time_ns, self.rest))
+        """Rows of the motion cells, for these entities."""
+        return reckoning.motion_at(self.tables["movements"], rows, self.time_ns, self.rest)
 
     def places(self, rows: Positions) -> tuple[Places, Rows]:
         """Where these entities are by now, and their speeds. An unknown speed is 0."""
         movements = take(self.tables["movements"], rows)
-        seconds = reckoning.carried_seconds(movements, self.time_ns, self.rest)
-        velocity = reckoning.velocity_after(movements, seconds).astype(float)
-        mean_velocity = (velocity + reckoning.reported_velocity(movements)) / 2
-        mean_velocity[np.isnan(mean_velocity)] = 0
-        reported = (movements[f"position.{name}"] for name in ("latitude", "longitude", "altitude"))
-        latitudes, longitudes, altitudes_m = reported
-        places = Places.of(latitudes, longitudes, altitudes_m, take(self.kinds, rows), mean_velocity * seconds)
+        moves_m = reckoning.moves_m(movements, self.time_ns, self.rest)
+        latitudes, longitudes = movements["position.latitude"], movements["position.longitude"]
+        places = Places.of(latitudes, longitudes, movements["position.altitude"], take(self.kinds, rows), moves_m)
         return places, np.fmax(movements["dynamics.speed"], 0).astype(float)

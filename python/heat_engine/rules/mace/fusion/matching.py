@@ -14,7 +14,7 @@ from heat_engine.engine import Rows, units
 from heat_engine.nanoseconds import NS_PER_MS, NS_PER_SECOND
 from heat_engine.rules.arrays import ABSENT, KeyIndex, Positions, joined, keep, look_up, take
 from heat_engine.rules.mace.cells import NOBODY, Scales
-from heat_engine.rules.mace.directory import KEY_TEXT, addresses, key_texts
+from heat_engine.rules.mace.directory import addresses, key_texts
 from heat_engine.rules.mace.formats import ENTITIES
 from heat_engine.rules.mace.fusion.heard import Heard
 from heat_engine.rules.mace.fusion.places import Places, contradict, sole_neighbours
@@ -27,7 +27,7 @@ _PAIR = np.dtype(
         ("key", "u8"),
         ("address", "u8"),
         ("parted_ns", "i8"),  # When it left MACE, or 0.
-        ("key_text", KEY_TEXT),
+        ("key_text", "S22"),  # As wide as the keys in DIS's tables, which it replaces.
         ("dis_key", "S17"),
         ("has_lapsed", "?"),  # It has left DIS, so the id may come back as another entity's.
         ("is_suspect", "?"),
@@ -36,12 +36,16 @@ _PAIR = np.dtype(
 )
 _MARKING = "S11"
 _NO_ADDRESS = addresses(ENTITIES.blank)[0]
+_WHOLE_PAIR = np.dtype(f"V{_PAIR.itemsize}")
+# No DIS id is as large as its address.
+_VACANT = np.array([(NOBODY, NOBODY, 0, b"", b"", False, False)], _PAIR)
 # Every pair is checked once a second, a part of them at a time.
 _AUDIT_PART_COUNT = 8
 _AUDIT_INTERVAL_NS = NS_PER_SECOND // _AUDIT_PART_COUNT
 _SEARCH_INTERVAL_NS = 250 * NS_PER_MS
 # A search rests for this long for each entity that it could not match, which keeps it to a small share of the time.
 _SEARCH_REST_NS = 30_000
+_LEAST_SEARCH_REST_NS = 8 * NS_PER_MS
 
 
 class Matches:
@@ -81,9 +85,12 @@ class Matches:
 
     def renamed(self, dis_keys: Rows) -> Rows:
         """The same as text. One with no match keeps its DIS id."""
-        texts, found = dis_keys.copy(), self._by_dis_key.find(dis_keys)
-        (known,) = (found != ABSENT).nonzero()
-        texts[known] = take(self._pairs["key_text"], found[known])
+        if not len(self._pairs):
+            return dis_keys
+        found = self._by_dis_key.find(dis_keys)
+        texts, (strange,) = look_up(self._pairs["key_text"], found), (found == ABSENT).nonzero()
+        if len(strange):
+            texts[strange] = dis_keys[strange]
         return texts
 
 
@@ -108,8 +115,9 @@ class Matcher:
         keys = entities["key"].copy()
         ours = KeyIndex(keys).find(self._pairs["key"])
         theirs = KeyIndex(heard.addresses).find(self._pairs["address"])
-        is_kept = self._review(entities, heard, ours, theirs)
-        self._pairs, ours, theirs = (keep(each, is_kept) for each in (self._pairs, ours, theirs))
+        (vacant,) = (~self._review(entities, heard, ours, theirs)).nonzero()
+        self._vacate(vacant)
+        ours[vacant] = theirs[vacant] = ABSENT
         # ABSENT lands in the spare entry at the end.
         dis_rows, mace_rows = np.full(len(keys) + 1, ABSENT), np.full(len(heard.entities) + 1, ABSENT)
         dis_rows[ours], mace_rows[theirs] = theirs, ours
@@ -121,19 +129,29 @@ class Matcher:
             found_ours, found_theirs = lonely[mine], strangers[yours]
             dis_rows[found_ours], mace_rows[found_theirs] = found_theirs, found_ours
             # One that had lapsed may have come back under another DIS id.
-            is_current = look_up(dis_rows, ours) == theirs
-            kept = keep(self._pairs, is_current | (ours == ABSENT))
-            self._pairs = joined([kept, _new_pairs(keys[found_ours], heard, found_theirs)])
+            (lapsed,) = ((theirs == ABSENT) & (ours != ABSENT)).nonzero()
+            self._vacate(lapsed[dis_rows[ours[lapsed]] != ABSENT])
+            self._add(_new_pairs(keys[found_ours], heard, found_theirs), vacant)
             lonely, strangers = np.delete(lonely, mine), np.delete(strangers, yours)
             self._searched_ns, self._rest_ns = heard.time_ns, (len(lonely) + len(strangers)) * _SEARCH_REST_NS
             self._left_over = _identity(keys[lonely], heard, strangers)
         self.matches = Matches(self._pairs, dis_rows[:-1], mace_rows[:-1], strangers)
         return self.matches
 
+    def _vacate(self, slots: Positions) -> None:
+        """Slots are used again, since closing the gaps would copy every pair on most ticks."""
+        self._pairs.view(_WHOLE_PAIR)[slots] = _VACANT.view(_WHOLE_PAIR)
+
+    def _add(self, pairs: Rows, vacant: Positions) -> None:
+        slots = vacant[: len(pairs)]
+        self._pairs.view(_WHOLE_PAIR)[slots] = pairs[: len(slots)].view(_WHOLE_PAIR)
+        if len(slots) < len(pairs):
+            self._pairs = joined([self._pairs, pairs[len(slots) :]])
+
     def _is_search_due(self, keys: Rows, heard: Heard, strangers: Positions) -> bool:
         """At once for a newcomer, and now and then for the rest, who may have drawn apart."""
         waited_ns = abs(heard.time_ns - self._searched_ns)
-        if waited_ns < self._rest_ns:
+        if waited_ns < max(self._rest_ns, _LEAST_SEARCH_REST_NS):
             return False
         return waited_ns >= _SEARCH_INTERVAL_NS or _identity(keys, heard, strangers) != self._left_over
 

@@ -8,13 +8,14 @@ import numpy as np
 from heat_engine import schema
 from heat_engine.engine import Events, Layout, Rows, Snapshot, Table, TickTime
 from heat_engine.engine.layout import payload_field
-from heat_engine.rules.arrays import ABSENT, converted, take
+from heat_engine.rules.arrays import ABSENT, assign, converted, take
 from heat_engine.rules.episodes import EpisodeRule
 from heat_engine.rules.mace import formats
 from heat_engine.rules.mace.cells import Format, Scales
 from heat_engine.rules.mace.fusion.filling import Filler
 from heat_engine.rules.mace.fusion.heard import Heard
 from heat_engine.rules.mace.fusion.matching import Matcher, Matches
+from heat_engine.rules.mace.fusion.reckoning import MOTION_SCALES
 from heat_engine.rules.mace.fusion.relay import Relay
 from heat_engine.rules.mace.fusion.tally import Tally
 from heat_engine.rules.mace.picture import Picture
@@ -50,6 +51,7 @@ class FusedRules:
     ) -> None:
         self._share = share
         own_scales = {field: scale for field, scale in scales.items() if field not in share}
+        own_scales |= {field: scale for field, scale in MOTION_SCALES.items() if field in share}
         self.own = MaceRules(settings, own_scales, unbound=set(unbound) - set(share))
         self.tally = Tally()
         self._matcher, self._filler = Matcher(scales), Filler(share)
@@ -121,8 +123,9 @@ class _UnitTypes:
             [filling.column for table in layout.tables if table.name == _UNIT_TYPE for filling in table.fillings]
             for layout in (own, dis)
         )
-        self._added = [replace(one, known="is_matched") for one in theirs if ".dis_type." in one.name]
-        self.table = Table(schema.UnitTypeComponent, [*ours, *self._added])
+        added = [replace(one, known="is_matched") for one in theirs if ".dis_type." in one.name]
+        self._added = tuple(column.name for column in added)
+        self.table = Table(schema.UnitTypeComponent, [*ours, *added])
         self._blank = self.table.rows(1)
 
     def rows(self, entities: Rows, conditions: Rows | None, matches: Matches) -> Rows:
@@ -130,8 +133,7 @@ class _UnitTypes:
         if conditions is not None:
             units = rows[: len(conditions)]
             units["is_matched"] = matches.dis_rows != ABSENT
-            for column in self._added:
-                units[column.name] = conditions[column.name]
+            assign(units, conditions, self._added)
         return rows
 
 

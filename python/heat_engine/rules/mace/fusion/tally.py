@@ -14,6 +14,7 @@ from heat_engine.rules.mace.fusion.matching import IS_EXPENDED, Matches
 _INTERVAL_NS = NS_PER_SECOND
 # A DIS heartbeat, and a little more.
 _PATIENCE_NS = 6 * NS_PER_SECOND
+_FINAL_PATIENCE_NS = NS_PER_SECOND // 5
 _NAMED_COUNT = 5
 
 
@@ -84,8 +85,8 @@ class Tally:
         lacking, kinds = unmatched[~IS_EXPENDED[kinds]], kinds[~IS_EXPENDED[kinds]]
         self._ours.follow(take(entities["key"], lacking), time_ns)
         self._theirs.follow(their_addresses, time_ns)
-        # At the end no more waiting helps, so all count that have been seen twice.
-        cutoff_ns = time_ns - (1 if is_final else _PATIENCE_NS)
+        # At the end no more waiting helps, so all count but the latest newcomers.
+        cutoff_ns = time_ns - (_FINAL_PATIENCE_NS if is_final else _PATIENCE_NS)
         is_new = (self._theirs.since_ns <= cutoff_ns) & ~self._theirs.is_counted
         self._theirs.is_counted |= is_new
         could_be_any = ~IS_EXPENDED[their_kinds] & (their_kinds != schema.UNIT_KIND_RADIO) & (0 in kinds)
