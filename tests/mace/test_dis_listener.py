@@ -65,6 +65,21 @@ def test_dis_reports_land_on_entities_by_bound_id_or_else_by_marking(mace, tmp_p
     assert "COLLISION" not in dict(stored.notes)["not captured"]
 
 
+def test_bound_pdus_win_over_the_listeners_and_their_repeats_are_counted(mace, tmp_path, caplog):
+    caplog.set_level(logging.INFO, "heat_engine")
+    with (
+        recording(mace.address, tmp_path / "bound.mcap", MaceDisAddress=ANY_PORT) as run,
+        mace.running() as obey,
+        dis_sender(caplog) as send,
+    ):
+        obey("load range.mis", "enter Running", "step")
+        send(pdus.collision(VIPER + 10, GROWLER + 10), pdus.designator(VIPER + 10, GROWLER + 10))
+        obey("signal", "signal", "signal", *["step"] * 4)
+    (stored,) = run.sessions
+    assert (stored.verbs["COLLISION"], stored.verbs["LASED"]) == (1, 1)
+    assert [count for name, count in stored.counters.items() if "folded" in name] == [2, 2]
+
+
 RANGE_IN_DIS = [
     pdus.state(21, marking=b"VIPER 1", position=HERE, kind=pdus.FIGHTER, appearance=1 << 13),
     pdus.state(23, marking=b"GROWLER 3", position=HERE, kind=pdus.FIGHTER),

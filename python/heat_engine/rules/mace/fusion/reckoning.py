@@ -3,6 +3,7 @@
 A vector is an array of three rows (north, east, down, or else roll, pitch, yaw) with a column for each entity.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -97,7 +98,8 @@ def moves_m(movements: Rows, time_ns: int, rest: Rest) -> Rows:
 @cache
 def _renamed(movements: np.dtype[Any]) -> np.dtype[Any]:
     """The type of DIS's rows, with our names for the columns that are read here."""
-    names, fields = _CELLS | _TIMING_COLUMNS, movements.fields or {}
+    names = _CELLS | _TIMING_COLUMNS
+    fields: Mapping[str, Any] = movements.fields or {}
     formats, offsets = ([fields[column][part] for column in names.values()] for part in (0, 1))
     return np.dtype({"names": list(names), "formats": formats, "offsets": offsets, "itemsize": movements.itemsize})
 
