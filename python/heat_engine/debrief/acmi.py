@@ -99,7 +99,7 @@ class _Writer:
         self._write([*parts, *removals])
 
     def add_what_is_missing(self) -> None:
-        """It comes last, since damage shows only as the files are read."""
+        """Marks the stretches that lack data. Call it last, since damage shows only as the files are read."""
         recording, missing = self._recording, self._recording.missing
         marks = [f"0,Event=Bookmark|{escaped(f'Data is missing: {stretch}')}\n" for stretch in missing]
         self._write([_Lines(np.array([stretch.start_time_ns for stretch in missing], np.int64), marks, {})])

@@ -39,7 +39,10 @@ class _Object:
 
 
 class Objects:
-    """Each public method takes in one row, and gives the lines to write for it. `line` is the row's own, if any."""
+    """Tacview's objects, one for each stay of an entity.
+
+    Each public method takes in one row, and gives the lines to write for it. `line` is the row's own, if any.
+    """
 
     def __init__(self) -> None:
         self._objects: dict[int, _Object] = defaultdict(_Object)

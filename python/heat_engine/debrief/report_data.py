@@ -253,7 +253,7 @@ def _objects(**columns: Any) -> list[dict[str, Any]]:
 
 
 def _short(text: str, limit: int = _TEXT_LIMIT) -> str:
-    """No text may be so long that it could fill the page."""
+    """`text` cut to `limit` characters, so that none can fill the page."""
     return f"{text[:limit]}…" if len(text) > limit else text
 
 

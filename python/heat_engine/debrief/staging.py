@@ -18,7 +18,10 @@ def staged_file(path: Path, overwrite: bool) -> AbstractContextManager[Path]:
 
 @contextmanager
 def staged_folder(path: Path, names: Collection[str], overwrite: bool) -> Iterator[Path]:
-    """`names` are the files that an export may have. Those of an earlier one go, and any others are left alone."""
+    """A temporary folder for an export, whose files move to `path` once it is complete.
+
+    `names` are the files that an export may have. Those of an earlier one go, and any others are left alone.
+    """
 
     def refuse_earlier_export() -> None:
         for name in names:

@@ -61,7 +61,7 @@ def parties_of(rows: RowBatch, role: str) -> list[Party | None]:
 
 
 def occurrences_of(rows: RowBatch, note_damage: Callable[[str, int], None]) -> Iterator[Occurrence]:
-    """Of the table `occurrences`. One whose payload is malformed is passed over, and its station and time noted."""
+    """Rows of the table `occurrences`, as objects. One whose payload is malformed is passed over and noted."""
     heads = rows.tuples("time", "simulation_time", "station", "verb")
     payloads = rows.tuples("payload_type", "payload", "clock_offset")
     named = rows.tuples("party_roles", "party_ids", "party_names", "party_sides")

@@ -177,6 +177,6 @@ class Playback:
         return batch
 
     def _warn_if_narrowed(self) -> None:
-        """Nothing was found, and the likeliest cause is a mistyped name or time."""
+        """Warns that a selection found nothing, for which the likeliest cause is a mistyped name or time."""
         if self.selection != Selection(self.selection.stations):
             log.warning("no entity is in the selection")

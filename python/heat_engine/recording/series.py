@@ -94,11 +94,11 @@ class RowBatch:
         return self.columns.get(name) or Series(Heading(name, "label"), self.count, None)
 
     def floats(self, name: str) -> NDArray[np.float64]:
-        """With NaN for unknown."""
+        """A column as floats, with NaN for unknown."""
         return self[name].filled(np.nan, np.float64)
 
     def integers(self, name: str) -> NDArray[np.int64]:
-        """With 0 for unknown."""
+        """A column as integers, with 0 for unknown."""
         return self[name].filled(0, np.int64)
 
     def tuples(self, *names: str) -> Iterable[tuple[Any, ...]]:

@@ -100,6 +100,8 @@ pub struct Entity {
     pub killed_ns: Option<i64>,
     /// While it is killed, since when. The earliest of times for one that was a wreck when it was first seen.
     pub dead_since_ns: i64,
+    /// Its components before the publication that turned it killed, until that death has been taken in.
+    pub last_alive: Option<Box<Entity>>,
     pub update_count: u64,
     /// The number of its name among the texts of batch `name_batch`.
     pub name_number: u32,
@@ -145,7 +147,12 @@ impl Entity {
             None => Ok(held.filter(|_| gated.contains(component) && !is_whole)),
         };
         let side = value(COMBAT_STATE, AFFILIATION, Some(self.side.into()))?.unwrap_or(0) as u32;
-        self.killed = value(HEALTH, KILLED, self.killed.map(u64::from))?.map(|killed| killed != 0);
+        let killed = value(HEALTH, KILLED, self.killed.map(u64::from))?.map(|killed| killed != 0);
+        if killed == Some(true) && !self.is_killed() && !self.is_new() {
+            let (published, held) = (self.published.clone(), self.held.clone());
+            self.last_alive = Some(Box::new(Self { published, held, ..Self::default() }));
+        }
+        self.killed = killed;
         let has_new_key = news.name.is_empty() && news.component(UNIT_TYPE).is_some();
         let is_changed = self.is_new() || side != self.side || *news.name != *self.name || has_new_key;
         news.bytes.clone_into(&mut self.published);

@@ -1,6 +1,7 @@
 //! Who an entity is: as a party to an event, and as a row of the table of entities.
 
 use std::borrow::Cow;
+use std::hash::Hasher;
 use std::sync::Arc;
 
 use crate::entity::Entity;
@@ -20,6 +21,13 @@ const DIS_ID: usize = 8;
 // UnitKind, whose values are those of DIS.
 pub const MUNITION: u32 = 2;
 pub const EXPENDABLE: u32 = 8;
+
+/// The id of the entity whose key is these parts, joined.
+pub fn id_of_key(parts: &[&str]) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    parts.iter().for_each(|part| hasher.write(part.as_bytes()));
+    hasher.finish()
+}
 
 /// An entity as it was when something happened.
 #[derive(Clone, Default)]
@@ -70,8 +78,14 @@ impl Entity {
     }
 
     pub fn name_or_key(&self) -> Cow<'_, str> {
-        let key = self.name.is_empty().then(|| self.component(UNIT_TYPE).message(DIS_ID).codes::<3>()).flatten();
+        let key = self.name.is_empty().then(|| self.dis_id()).flatten();
         key.map_or_else(|| String::from_utf8_lossy(&self.name), |key| codes_text(&key, ':').into())
+    }
+
+    /// Its site, application and number. Zeros mean that it has none, unless they are its key, as with a lone radio.
+    fn dis_id(&self) -> Option<[u32; 3]> {
+        let stated = self.component(UNIT_TYPE).message(DIS_ID).codes();
+        stated.or_else(|| (self.id == id_of_key(&["0:0:0"])).then_some([0; 3]))
     }
 
     /// A value of UnitKind.

@@ -9,7 +9,7 @@ use crate::series::{Node, Series, Shared};
 pub trait Cell {
     const KIND: Type;
 
-    /// None for unknown.
+    /// Its value in a table, or None for unknown.
     fn value(&self) -> Option<Value<'_>>;
 }
 

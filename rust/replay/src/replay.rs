@@ -189,6 +189,7 @@ impl Replay {
             }
             self.shots.iter_mut().for_each(|shots| shots.add_death(station, &station.entities[slot]));
         }
+        station.entities[slot].last_alive = None;
     }
 
     /// Takes in the event that `records` begin with, if they begin with one.

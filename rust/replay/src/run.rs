@@ -33,7 +33,8 @@ struct Shape {
 }
 
 impl Shape {
-    /// None for a message that is malformed, or has a list: its elements must be decoded row by row to stay in order.
+    /// The shape of a message. None if it is malformed or has a list, whose elements must be decoded row by row to stay
+    /// in order.
     fn of(message: &[u8], root: &Node) -> Option<Self> {
         let mut shape = Self { example: message.into(), mask: vec![u8::MAX; message.len()], holes: Vec::new() };
         shape.add_fields(message, message.len(), root, &[])?;

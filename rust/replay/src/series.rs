@@ -142,7 +142,7 @@ pub enum Node {
 }
 
 impl Node {
-    /// For one value of `field`, though that may be a list.
+    /// A builder for one value of `field`, though that may be a list.
     pub fn new(field: &Field) -> Self {
         if field.kind != Type::Message {
             return if field.is_time() { Self::Time(Cells::default()) } else { Self::plain(field.kind) };

@@ -36,7 +36,7 @@ fn phrase_and_link(verb_name: &str) -> Option<(&'static str, &'static str)> {
     })
 }
 
-/// Such as "Viper 1 fired at Bandit 2: AIM-120".
+/// An event in words, such as "Viper 1 fired at Bandit 2: AIM-120".
 pub fn sentence(event: &Event) -> String {
     let verb_name = event.verb_name.map(|name| name.trim_start_matches("TRACKING_EVENT_TYPE_"));
     let lower_case = || verb_name.map_or_else(|| event.verb.0.to_string(), str::to_lowercase);

@@ -56,7 +56,7 @@ pub struct Engagement {
 
 impl Engagement {
     /// Of each station's view of one shot: the view that knows most of the outcome, with what only the others know.
-    /// None if no view concerns a selected entity.
+    /// The stations' views of one shot, merged. None if no view concerns a selected entity.
     pub fn of(shots: impl Iterator<Item = Shot>, stations: &[Station]) -> Option<Self> {
         let mut views: Vec<_> = shots.map(|shot| Self::view(&stations[shot.station], shot)).collect();
         views.sort_by_key(|view| (view.outcome, view.is_inferred, view.fired_ns.is_none()));

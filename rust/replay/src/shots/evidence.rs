@@ -1,9 +1,7 @@
 //! What a firing, a detonation or a hit says of the munition that it is about.
 
-use std::hash::Hasher;
-
 use crate::events::{Event, Verb};
-use crate::party::{EXPENDABLE, MUNITION, Party};
+use crate::party::{EXPENDABLE, MUNITION, Party, id_of_key};
 use crate::schema::codes_text;
 
 /// The DIS category of shells, bullets and bombs.
@@ -44,7 +42,7 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    /// None for an event that is not about a weapon.
+    /// What an event says of its munition. None if it is not about a weapon.
     pub fn of(event: &Event) -> Option<Self> {
         let shooter = match event.verb {
             Verb::FIRED => event.entity.as_ref(),
@@ -56,7 +54,7 @@ impl Evidence {
         };
         let (dis_event_id, dis_type) = (event.dis_event_id(), event.message("munition_type").and_then(|t| t.codes()));
         // For want of a munition id the recorder makes one of the event id.
-        let made_up_id = dis_event_id.map(|id| fnv1a(&["shot:", &codes_text(&id, ':')]));
+        let made_up_id = dis_event_id.map(|id| id_of_key(&["shot:", &codes_text(&id, ':')]));
         let munition_id = event.munition().map(|munition| munition.id).filter(|&id| Some(id) != made_up_id);
         is_weapon(event, dis_type).then(|| Self {
             dis_event_id,
@@ -70,7 +68,7 @@ impl Evidence {
         })
     }
 
-    /// The surest first.
+    /// What its shot can be looked up by, the surest first.
     pub fn keys(&self) -> [Option<Key>; 3] {
         let shooter = self.shooter.as_ref().map(|shooter| Key::Shooter(shooter.id));
         [self.munition_id.map(Key::Munition), self.dis_event_id.map(Key::DisEvent), shooter]
@@ -127,10 +125,4 @@ fn is_weapon(event: &Event, dis_type: Option<[u32; 7]>) -> bool {
         Some([kind, ..]) => kind != EXPENDABLE && (event.verb == Verb::HIT || warhead.unwrap_or(0) != 0),
     };
     is_weapons_kind && event.number("detonation_type").map_or(!is_other_descriptor, |kind| kind == MUNITION_DETONATION)
-}
-
-fn fnv1a(parts: &[&str]) -> u64 {
-    let mut hasher = fnv::FnvHasher::default();
-    parts.iter().for_each(|part| hasher.write(part.as_bytes()));
-    hasher.finish()
 }

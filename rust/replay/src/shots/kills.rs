@@ -11,7 +11,9 @@ use crate::{NS_PER_MS, NS_PER_SECOND};
 
 /// A heartbeat brings the victim's next report within this time.
 const KILL_DELAY_NS: i64 = 5 * NS_PER_SECOND;
-/// That report may also overtake the detonation.
+/// A victim that says nothing after a hit may take this long to show its death, as on a slow heartbeat.
+const SILENT_KILL_DELAY_NS: i64 = 30 * NS_PER_SECOND;
+/// A victim's report may also overtake the detonation.
 pub const KILL_LEAD_NS: i64 = NS_PER_SECOND;
 /// A simulator may report a death just before the firing that it sends in the same breath.
 pub const SAME_BREATH_NS: i64 = 50 * NS_PER_MS;
@@ -48,6 +50,8 @@ struct Death {
     time_ns: i64,
     /// Impacts after this may have caused it.
     after_ns: i64,
+    /// When the victim last reported itself alive, if its reports are dated.
+    alive_ns: Option<i64>,
     place: Option<Place>,
     /// Whether the victim was only deactivated, and never shown destroyed.
     is_deactivation: bool,
@@ -65,8 +69,10 @@ pub struct Credit {
 #[derive(Default)]
 pub struct Kills {
     impacts: VecDeque<Impact>,
+    /// The DIS hits before those, whose victims may not have reported since.
+    older_hits: VecDeque<Impact>,
     deaths: Vec<Death>,
-    /// No impact before this can still be credited.
+    /// No impact before this can still be credited, except for `older_hits`.
     pub settled_ns: i64,
 }
 
@@ -93,12 +99,15 @@ impl Kills {
         };
         // However long a tick is, what came in the same one may be the cause.
         let after_ns = (time_ns - delay_ns - 1).min(station.previous_ns);
-        let place = entity.place_at(time_ns, station.clock_offset_ms);
+        let alive = entity.last_alive.as_deref().or_else(|| station.departed(entity.id));
+        // A report that deactivates an entity may give no position.
+        let place_of = |entity: &Entity| entity.place_at(time_ns, station.clock_offset_ms);
         self.deaths.push(Death {
             victim: entity.party(),
             time_ns,
             after_ns,
-            place,
+            alive_ns: alive.and_then(|alive| alive.report_time_ns(station.clock_offset_ms)),
+            place: place_of(entity).or_else(|| place_of(alive?)),
             is_deactivation: !entity.is_killed(),
         });
     }
@@ -106,16 +115,22 @@ impl Kills {
     /// Judges the deaths for which all impacts have come by `now_ns`.
     pub fn credit(&mut self, now_ns: i64) -> Vec<Credit> {
         let due: Vec<_> = self.deaths.extract_if(.., |death| death.time_ns + KILL_LEAD_NS < now_ns).collect();
-        let credits = due.into_iter().filter_map(|death| self.judge(death)).collect();
+        let credits =
+            due.into_iter().filter_map(|death| self.judge(&death).or_else(|| self.judge_late(&death))).collect();
         self.settled_ns = self.deaths.iter().map(|death| death.after_ns).fold(now_ns - REMEMBERED_NS, i64::min);
         while self.impacts.front().is_some_and(|impact| impact.time_ns < self.settled_ns) {
-            self.impacts.pop_front();
+            let is_dis_hit = |impact: &Impact| matches!(impact.cause, Cause::Hit { is_dis: true, .. });
+            self.older_hits.extend(self.impacts.pop_front().filter(is_dis_hit));
+        }
+        while self.older_hits.front().is_some_and(|hit| hit.time_ns < self.settled_ns - SILENT_KILL_DELAY_NS) {
+            self.older_hits.pop_front();
         }
         credits
     }
 
-    /// A hit comes before a blast that was aimed at the victim, and that before the nearest of any other.
-    fn judge(&mut self, death: Death) -> Option<Credit> {
+    /// Credits a death to an impact of about its time. A hit comes before a blast that was aimed at the victim, and that
+    /// before the nearest of any other.
+    fn judge(&self, death: &Death) -> Option<Credit> {
         let (id, latest_ns) = (death.victim.id, death.time_ns + if death.is_deactivation { 0 } else { KILL_LEAD_NS });
         let (mut hits, mut aimed, mut stray) = (Vec::new(), Vec::new(), Vec::new());
         for impact in &self.impacts {
@@ -148,6 +163,23 @@ impl Kills {
         }
         let rank = |(distance_m, impact): &&(f64, &Impact)| (impact.time_ns > death.time_ns, *distance_m as u32);
         let (_, nearest) = stray.iter().rev().min_by_key(rank)?;
-        Some(Credit { shot: nearest.shot, kill: Kill::Inferred, bystander: Some(death.victim) })
+        Some(Credit { shot: nearest.shot, kill: Kill::Inferred, bystander: Some(death.victim.clone()) })
+    }
+
+    /// Credits a death to the last DIS hit before it, if it is the first that the victim has said since.
+    fn judge_late(&self, death: &Death) -> Option<Credit> {
+        let alive_ns = death.alive_ns.filter(|_| !death.is_deactivation)?;
+        let silence = alive_ns.max(death.time_ns - SILENT_KILL_DELAY_NS)..=death.time_ns + KILL_LEAD_NS;
+        let mut last = None;
+        for hit in self.older_hits.iter().chain(&self.impacts).filter(|hit| silence.contains(&hit.time_ns)) {
+            match hit.cause {
+                Cause::Hit { victim_id, has_killed: true, .. } if victim_id == death.victim.id => return None,
+                Cause::Hit { victim_id, is_dis: true, .. } if victim_id == death.victim.id => {
+                    last = Some(hit.shot).filter(|_| hit.time_ns <= death.time_ns).or(last);
+                }
+                _ => {}
+            }
+        }
+        last.map(|shot| Credit { shot, kill: Kill::Inferred, bystander: None })
     }
 }

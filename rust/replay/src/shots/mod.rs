@@ -21,7 +21,7 @@ use shot::{DUD, Kill, Shot};
 
 use crate::entity::Entity;
 use crate::events::{Event, Verb};
-use crate::party::{MUNITION, Party};
+use crate::party::{EXPENDABLE, MUNITION, Party};
 use crate::records::Records;
 use crate::station::Station;
 use crate::{NS_PER_MS, NS_PER_SECOND};
@@ -67,7 +67,7 @@ impl Shots {
         let same_pdu = detonation.filter(|&(ns, _)| is_dis && event.verb == Verb::HIT && ns == time_ns);
         let number = Evidence::of(event).and_then(|evidence| match (event.verb, same_pdu) {
             (Verb::FIRED, _) if self.is_copy(station, &evidence, event) => None,
-            (Verb::FIRED, _) => Some(self.begin(station, evidence, event)),
+            (Verb::FIRED, _) => Some(self.add_firing(station, evidence, event)),
             (_, Some((_, shot))) => self.add_impact(shot?, station, Some(evidence), event),
             (_, None) => match self.find(station, &evidence, event) {
                 Some(shot) => self.add_impact(shot, station, Some(evidence), event),
@@ -89,6 +89,21 @@ impl Shots {
         before
             .filter(|before| before.launch.is_some() && event.moment.time_ns - before.time_ns() <= COPY_DELAY_NS)
             .is_some_and(|before| before.evidence.agrees_with(evidence) && before.evidence.shares_id_with(evidence))
+    }
+
+    fn add_firing(&mut self, station: &Station, evidence: Evidence, event: &Event) -> usize {
+        let latest = &self.sessions[station.number].latest;
+        let has_overtaken =
+            |&number: &usize| self.queue.get(number).is_some_and(|it| it.has_overtaken(&evidence, event));
+        let ended =
+            evidence.keys()[..2].iter().flatten().filter_map(|key| latest.get(key).copied()).find(has_overtaken);
+        match ended.and_then(|number| Some((number, self.queue.get_mut(number)?))) {
+            Some((number, shot)) => {
+                shot.add_late_launch(station, evidence, event);
+                number
+            }
+            None => self.begin(station, evidence, event),
+        }
     }
 
     fn begin(&mut self, station: &Station, evidence: Evidence, event: &Event) -> usize {
@@ -135,7 +150,7 @@ impl Shots {
         Some(number)
     }
 
-    /// Gives the hit as a cause of death, unless its victim is a munition.
+    /// Gives the hit as a cause of death, unless its victim is a munition, or a decoy that drew the shot off its target.
     fn add_hit(&mut self, number: usize, station: &Station, event: &Event) -> Option<Cause> {
         let (victim, time_ns, session) = (event.entity.as_ref(), event.moment.time_ns, &self.sessions[station.number]);
         let victims_shot = victim.and_then(|victim| session.latest.get(&Key::Munition(victim.id))).copied();
@@ -146,6 +161,11 @@ impl Shots {
         };
         let has_killed = event.says_killed() && !is_on_munition && !victim.is_some_and(is_dead);
         let shot = self.queue.get_mut(number)?;
+        let is_astray = shot.evidence.target.as_ref().zip(victim).is_some_and(|(aimed, struck)| aimed.id != struck.id);
+        if kind == Some(EXPENDABLE) && is_astray && shot.ending.detonation_count > 0 {
+            shot.ending.is_missed = true;
+            return None;
+        }
         if !shot.hit(station, event, is_on_munition) {
             return None;
         }

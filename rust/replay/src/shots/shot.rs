@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 
 use super::evidence::{Evidence, has_borrowed_facts};
+use super::kills::{KILL_LEAD_NS, SAME_BREATH_NS};
 use crate::NS_PER_SECOND;
+use crate::entity::Entity;
 use crate::events::{Event, Verb};
 use crate::geodesy::Place;
 use crate::party::{MUNITION, Party};
@@ -61,7 +63,7 @@ pub struct Ending {
     pub stated_flight_seconds: Option<f64>,
     /// A value of DetonationResult.
     pub result: Option<u32>,
-    /// Whether its source called it a miss, whatever `result` is.
+    /// Whether it missed whatever `result` is: its source says so, or it struck a decoy.
     pub is_missed: bool,
     pub detonation_count: u32,
     /// When its latest detonation or hit came.
@@ -117,6 +119,20 @@ impl Shot {
         let is_stuck = own.munition_id.is_none() && self.time_ns() - before.time_ns() <= STUCK_ID_NS;
         let has_same_ids = (own.munition_id, own.dis_event_id) == (other.munition_id, other.dis_event_id);
         self.launch.is_some() && has_same_ids && own.shares_id_with(other) && !is_stuck
+    }
+
+    /// Whether this firing is its own, and was overtaken on the way by its detonation.
+    pub fn has_overtaken(&self, evidence: &Evidence, event: &Event) -> bool {
+        let is_just_after = (0..=SAME_BREATH_NS).contains(&(event.moment.time_ns - self.time_ns()));
+        let is_same = self.evidence.agrees_with(evidence) && self.evidence.shares_id_with(evidence);
+        self.launch.is_none() && is_just_after && is_same
+    }
+
+    /// Takes in a firing that was overtaken. It is dated at the impact, which it cannot have followed.
+    pub fn add_late_launch(&mut self, station: &Station, mut evidence: Evidence, event: &Event) {
+        self.launch = Some(Launch { moment: self.ending.moment.unwrap_or(event.moment), ..Launch::of(event, station) });
+        self.evidence.target = evidence.target.take().or(self.evidence.target.take());
+        self.learn(station, evidence);
     }
 
     /// Whether its source is one that reports how shots end.
@@ -210,9 +226,12 @@ impl Shot {
     /// Takes in a detonation. Only the first says when, where and how it ended.
     pub fn detonate(&mut self, station: &Station, event: &Event) {
         let names_itself = event.party("target").is_some_and(|target| self.is_own_round(station, target));
+        let target = self.evidence.target.as_ref().and_then(|target| station.entity(target.id));
+        let is_wreck =
+            |target: &Entity| target.party().was_dead_before(event.moment.time_ns - KILL_LEAD_NS) == Some(true);
         let (ending, flight) = (&mut self.ending, self.launch.as_ref().map(|l| event.moment.seconds_since(l.moment)));
         (ending.last_ns, ending.detonation_count) = (Some(event.moment.time_ns), ending.detonation_count + 1);
-        if event.has_kill_result() && event.party("target").is_none() {
+        if event.has_kill_result() && event.party("target").is_none() && !target.is_some_and(is_wreck) {
             ending.kill = Kill::Reported;
         }
         if ending.detonation_count == 1 {
@@ -242,7 +261,8 @@ impl Shot {
         counts
     }
 
-    /// If the Fire names no munition, its round is one of the shooter's side and the weapon's family that appeared then.
+    /// Whether a party is the round that was fired. If the Fire names no munition, that is one of the shooter's side and
+    /// the weapon's family that appeared then.
     fn is_own_round(&self, station: &Station, party: &Party) -> bool {
         let Evidence { munition, munition_id, shooter, target, .. } = &self.evidence;
         let appeared_with_it = || {
