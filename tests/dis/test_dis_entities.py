@@ -187,6 +187,8 @@ def test_vectors_that_the_algorithm_does_not_use_are_unknown_unless_filled(recor
         (b"A1\0leftover", 1, "A1"),
         (b"Unset", 0, "Unset"),
         (b"\x01\x05\x03\x00\x02\x07", 2, ""),
+        (b"\x01\x05\x03", 0, ""),
+        (b"\x01A\x07", 1, ""),
         (b"\xff" * 11, 1, "\ufffd" * 11),
     ],
 )

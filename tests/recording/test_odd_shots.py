@@ -4,7 +4,19 @@ import pytest
 
 import heat_engine
 from tests.dis.captures import pcap_bytes, record_file
-from tests.dis.pdus import DEACTIVATED, DESTROYED, FLARE, NOBODY, ZERO, detonation, ecef, fire, state, transmitter
+from tests.dis.pdus import (
+    DEACTIVATED,
+    DESTROYED,
+    EVERYONE,
+    FLARE,
+    NOBODY,
+    ZERO,
+    detonation,
+    ecef,
+    fire,
+    state,
+    transmitter,
+)
 
 TARGET_PLACE = ecef(36.02, -115)
 DAMAGED = 1 << 3
@@ -80,6 +92,11 @@ def test_another_fire_after_a_lone_detonation_is_another_shot(record, seconds, e
 def test_striking_a_flare_is_a_miss_unless_it_was_the_target(record, aimed_at, expected):
     flare = state(8, kind=FLARE, position=TARGET_PLACE, marking=b"FLARE", force=2)
     assert outcomes(record((0, flare), (1, fire(1, aimed_at)), (2, impact(8)))) == [expected]
+
+
+def test_a_shot_at_everyone_has_no_target_and_no_victim(record):
+    [shot] = record((1, fire(1, EVERYONE, EVERYONE)), (2, impact(EVERYONE, munition=EVERYONE, result=2))).engagements()
+    assert (shot.target, shot.victims, shot.time_of_flight_seconds) == (None, (), 1)
 
 
 def test_a_radio_whose_id_is_all_zeros_is_shown_by_that_key(record):

@@ -53,7 +53,7 @@ class Account:
     """Passes the traffic's counts and news to the journal, and keeps a summary for the console."""
 
     def __init__(self, traffic: _native.DisTraffic, journal: Journal, steady: SteadyTime, *, has_survey: bool) -> None:
-        """With `has_survey`, the exercises that are there have been announced already."""
+        """`has_survey` says that a first pass has announced the exercises that are there."""
         self.summary = Traffic()
         self._traffic = traffic
         self._journal = journal
@@ -126,7 +126,7 @@ class Account:
         self._journal.count(f"{_FOLDED[table]} reports folded into an earlier event", report_count)
 
     def count_unclaimed(self) -> None:
-        """For when no more will be heard of the entities that equipment waits for."""
+        """Counts the equipment that still waits for its entity. Call it when no more will be heard."""
         for name, count in self._traffic.take_unclaimed().items():
             self._journal.count(_UNCLAIMED[name], count)
 

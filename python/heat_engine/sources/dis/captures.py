@@ -191,7 +191,7 @@ def _captures_at(path: Path, journal: Journal) -> list[Path]:
 
 
 def _claims_to_be_capture(file: Path) -> bool:
-    """Such a file is read in any case, so that damage to its start is an error and not a gap."""
+    """Whether it is named as a capture. It is then read in any case, so that a damaged start is an error."""
     return file.suffix.lower() in _CAPTURE_SUFFIXES and not file.name.startswith(".") and file.stat().st_size > 0
 
 

@@ -6,7 +6,7 @@ from heat_engine.errors import SourceError
 
 
 def report_findings(findings: _native.DisFindings, name: str, journal: Journal) -> None:
-    """Raises SourceError if the capture of this `name` gives no DIS at all."""
+    """Warns of the faults of the capture `name` and counts its losses. Raises SourceError if it gives no DIS."""
     if findings.no_dis:
         raise SourceError(f"{name} {findings.no_dis}")
     for file, offset, unread_bytes in findings.damaged:

@@ -94,7 +94,7 @@ class Missions:
         return None
 
     def _is_unstarted_for_long(self, traffic: _native.DisTraffic, time_ns: int) -> bool:
-        """After a Stop, only entities that go on reporting are a sign that something is being missed."""
+        """Whether a Start/Resume is overdue. After a Stop, only time in which entities go on reporting counts."""
         latest_ns = time_ns if traffic.state == "waiting" else traffic.reported_ns or 0
         return latest_ns - (self._unstarted_since_ns or 0) >= _START_GRACE_NS
 

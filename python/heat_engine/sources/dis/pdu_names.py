@@ -19,7 +19,7 @@ _NAME_OF_TYPE = dict(enumerate(_NAMES.split(", ")))
 
 
 def pdus_of_type(pdu_type: int) -> str:
-    """Such as "Point Object State PDUs"."""
+    """What PDUs of a type are called, such as "Point Object State PDUs"."""
     if pdu_type in _NAME_OF_TYPE:
         return f"{_NAME_OF_TYPE[pdu_type]} PDUs"
     return f"PDUs of {'private' if pdu_type >= _FIRST_PRIVATE_TYPE else 'unknown'} type {pdu_type}"

@@ -52,7 +52,7 @@ class Transitions:
             rule.reset()
 
     def diff(self, entities: Rows, tables: Mapping[str, Rows], time: TickTime, edges: Rows | None) -> list[Events]:
-        """`edges` say when things began and ended. They are None if no beam has changed."""
+        """The events since the last tick. `edges` say when things began and ended, or are None if no beam changed."""
         if edges is None and self._start_ns is not None:
             return []
         if self._start_ns is None:

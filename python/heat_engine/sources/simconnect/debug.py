@@ -31,7 +31,7 @@ def shown_values(sample: Sample) -> dict[str, str]:
 
 
 def _text(number: float, style: str | None) -> str:
-    """Without a style it is a flag."""
+    """A number in a style, or as yes or no if it has none."""
     if math.isnan(number):
         return "unknown"
     return style.format(number) if style else "yes" if number else "no"

@@ -71,12 +71,12 @@ class FlightFilter:
 
     @property
     def hold(self) -> Hold | None:
-        """None during a flight."""
+        """Why no flight is going on, or None during one."""
         return self._declared_hold() or self._verdict
 
     @property
     def is_held_by_simulator(self) -> bool:
-        """It has said that no flight is going on, so it may well send no samples."""
+        """Whether the simulator has said that no flight is going on, so it may well send no samples."""
         return self._declared_hold() is not None
 
     def connect(self, simulator: Simulator) -> None:

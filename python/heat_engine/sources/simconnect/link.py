@@ -28,7 +28,7 @@ _INBOX_LIMIT = 2048
 
 
 class Unreachable(NamedTuple):
-    """No address had a simulator. This is why the last had none."""
+    """The news that no address had a simulator, with the reason why the last had none."""
 
     reason: str
 

@@ -74,7 +74,7 @@ class Sample:
         np.copyto(self._words, other._words, where=_IS_VARIABLE)
 
     def bytes_of(self, *groups: str) -> bytes:
-        """For telling cheaply whether anything in these groups has changed."""
+        """The raw values of these groups, for telling cheaply whether any has changed."""
         return b"".join([self._bytes[_SPANS[group]] for group in groups])
 
     def is_supplied(self, column: str) -> bool:
@@ -203,7 +203,7 @@ class Definition:
         return list(dict.fromkeys(names))
 
     def decode(self, values: bytes) -> Sample:
-        """Raises ProtocolError if `values` are not tagged values of this definition."""
+        """The sample that `values` hold. Raises ProtocolError if they are not tagged values of this definition."""
         if self._plan is None or not self._plan.fits(values):
             self._plan = self._make_plan(values)
         words = _BLANK.copy()

@@ -134,7 +134,7 @@ class SimConnectSource(Source):
         return values | debug.shown_values(newest) if newest else values
 
     def _preview(self) -> Snapshot:
-        """`heat check`, or an operator, may start capture while the flight is still paused."""
+        """The aircraft as it stands in a pause, during which `heat check` or an operator may start capture."""
         if self._simulator and self._newest and self._flight.is_paused_at(self._newest):
             return self._aircraft.snapshot(self._newest, self._on_clock(self._newest_ns))
         return Snapshot()

@@ -160,7 +160,7 @@ def _releases(earlier: Sample, sample: Sample, selected_weapon: str) -> Iterator
 
 
 def _is_gun_empty(sample: Sample) -> bool:
-    """False if the rounds are unknown, since a shot that is left out cannot be got back."""
+    """Whether the gun is known to have no rounds. A shot that is left out cannot be got back, so doubt means no."""
     rounds = sample["stations"][Weapon.GUN_ROUNDS]
     return not (np.isnan(rounds).all() or (rounds > 0).any())
 

@@ -56,12 +56,12 @@ pub struct Player {
 }
 
 impl Player {
-    /// For a capture whose reads do not block.
+    /// A player of a capture whose reads do not block.
     pub fn new(capture: Capture) -> Self {
         Self::with(Reader::Direct(Box::new(capture)))
     }
 
-    /// For one whose reads may.
+    /// A player of a pipe, whose reads may block.
     pub fn of_pipe(pipe: Input) -> io::Result<Self> {
         let (sender, readings) = sync_channel(STRETCHES_IN_FLIGHT);
         let send_all = move |mut capture: Capture| loop {

@@ -91,7 +91,7 @@ pub struct Beams {
 }
 
 impl Beams {
-    /// A system that the PDU leaves out stays as it was. So does a beam, unless the PDU lists every beam.
+    /// Takes in an Emission. A system that it leaves out stays as it was. So does a beam, unless it lists every beam.
     pub fn report(&mut self, emission: &pdu::Emission, moment: Moment, timeout_ns: i64, entities: &mut Entities) {
         let (entity, is_live) = (emission.entity, entities.row_of(emission.entity).is_some());
         let key_of = |numbers| (entity, u64::from(u16::from_be_bytes(numbers)));

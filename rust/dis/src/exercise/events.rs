@@ -65,7 +65,7 @@ impl Events {
         }
     }
 
-    /// Every report is handed over. The rule that makes one event of many is shared with MACE, in Python.
+    /// Keeps a report of a collision. The rule that makes one event of many is shared with MACE, in Python.
     pub fn collision(&mut self, collision: &pdu::Collision, moment: Moment, entities: &Entities) {
         let near = entities.last_state(collision.issuer).or_else(|| entities.last_state(collision.other));
         let payload = Collision::new(
@@ -76,13 +76,13 @@ impl Events {
         self.collisions.push(CollisionRow { envelope, unpaused_ns: moment.clock_ns, payload });
     }
 
-    /// Every report is handed over, as for collisions.
+    /// Keeps a report of lasing. As with collisions, Python makes one event of many.
     pub fn designator(&mut self, laser: &pdu::Designator, moment: Moment) {
         let envelope = self.envelope(Verb::Lased, Key::reference(laser.designator), moment);
         self.lased.push(LasedRow { envelope, unpaused_ns: moment.clock_ns, payload: Lased::new(laser) });
     }
 
-    /// False if there is no room for it.
+    /// Keeps a Comment. Tells whether there was room for it.
     pub fn comment(&mut self, comment: &Comment, moment: Moment) -> bool {
         let has_room = self.comments.len() < WAITING_COMMENT_LIMIT;
         self.comments.extend(has_room.then(|| (moment.time_ns, comment.clone())));

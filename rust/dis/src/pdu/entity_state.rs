@@ -114,13 +114,15 @@ impl EntityState {
         (!Motion::read(fields, 36).appearance.is_deactivated()).then(|| fields.id(12))
     }
 
-    /// The marking without its padding. The US Army and chevron sets are binary codes, and give no name.
+    /// The marking without its padding. The US Army and chevron sets are binary codes, and give no name. Nor does
+    /// a marking with control codes, whatever set it claims.
     pub fn name(&self) -> &[u8] {
         let text = match self.character_set {
             2 | 3 => None,
             _ => self.marking.split(|&byte| byte == 0).next(),
         };
-        text.unwrap_or_default().trim_ascii()
+        let is_binary = |text: &[u8]| text.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+        text.filter(|text| !is_binary(text)).unwrap_or_default().trim_ascii()
     }
 
     /// Whether it says the same as `other` of what the entity is and how it looks.

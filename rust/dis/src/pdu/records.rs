@@ -23,6 +23,11 @@ impl Id {
         (self != Self::NOBODY).then_some(self)
     }
 
+    /// This id as a shot's target or munition, where the id of everyone names nobody in particular.
+    pub fn of_one(self) -> Self {
+        if [self.site, self.application, self.number] == [u16::MAX; 3] { Self::NOBODY } else { self }
+    }
+
     /// As the receiver of an order, whether it is for whole applications. Entity 0 is the application itself.
     pub fn addresses_applications(self) -> bool {
         matches!(self.number, u16::MAX | 0)

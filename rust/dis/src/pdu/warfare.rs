@@ -42,8 +42,8 @@ impl Shot {
         let [warhead, fuse, quantity, rate] = [8, 10, 12, 14].map(|at| fields.u16(descriptor + at));
         Self {
             shooter: fields.id(12),
-            target: fields.id(18),
-            munition: fields.id(24),
+            target: fields.id(18).of_one(),
+            munition: fields.id(24).of_one(),
             event: fields.id(30),
             position_m: fields.position(position),
             velocity_mps: fields.vector(velocity),

@@ -92,7 +92,7 @@ impl Code {
     /// "None of these", in every enum that has it.
     pub const OTHER: Self = Self(255);
 
-    /// For the enums whose values from 1 to `last` are those of DIS.
+    /// A DIS code as a value of an enum whose values from 1 to `last` are those of DIS.
     pub fn up_to(last: u8, dis_code: u8) -> Self {
         if (1..=last).contains(&dis_code) { Self(dis_code) } else { Self::OTHER }
     }
@@ -104,7 +104,7 @@ impl Code {
 pub struct Number(u32);
 
 impl Number {
-    /// For the fields in which DIS sends 0 for want of a value.
+    /// A number of a field in which DIS sends 0 for want of a value.
     pub fn unless_zero(value: impl Into<u32>) -> Self {
         Some(value.into()).filter(|&value| value != 0).into()
     }

@@ -20,7 +20,7 @@ pub fn finite(value: f32) -> f32 {
     if value.is_finite() { value } else { f32::NAN }
 }
 
-/// For the fields in which DIS sends 0 for want of a value.
+/// The value if it is above 0, and else unknown, since DIS sends 0 for want of one.
 pub fn positive(value: f32) -> f32 {
     if value > 0.0 { finite(value) } else { f32::NAN }
 }

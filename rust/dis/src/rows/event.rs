@@ -170,7 +170,7 @@ impl Detonation {
         }
     }
 
-    /// For a round that names itself as its target. It went off, and struck nothing that is known.
+    /// Removes the target of a round that names itself. It went off, and struck nothing that is known.
     pub fn clear_target(&mut self) {
         (self.target_entity_id, self.position_on_target) = (Key::UNKNOWN, Float3::UNKNOWN);
         if matches!(self.result.0, 1 | 2) {
