@@ -13,6 +13,7 @@ Measure = Callable[[bool], dict[str, float]]
 _BENCHMARKS = {
     "memcpy": "ticks:against_memcpy",
     "encoders": "ticks:against_encoders",
+    "objects": "objects:measure",
     "mace": "ticks:against_mace",
     "mace-to-file": "mace_real_time:with_lz4",
     "mace-to-delta": "mace_real_time:with_delta",
@@ -55,6 +56,9 @@ AT_MOST = {
 AT_LEAST = {
     "tick_vs_python": 80,
     "tick_vs_prost": 2.5,
+    "objects_vs_python": 8,
+    "slots_vs_python": 8,
+    "messages_vs_python": 1,
     **{f"on_time_mace_{case}{kind}": 0.99 for case in ("10k_20ms", "50k_100ms") for kind in ("", "_delta")},
     **{f"on_time_mace_1k_2ms{kind}": 0.95 for kind in ("", "_delta")},
     "mace_pictures_per_second": 49,

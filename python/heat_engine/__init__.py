@@ -3,7 +3,7 @@
 The names here, the messages in `heat_engine.schema` and the errors of `heat_engine.engine` are the public API.
 """
 
-from heat_engine.api import Recorder, output, source
+from heat_engine.api import Recorder, Writer, output, source
 from heat_engine.capture import (
     Clock,
     Journal,
@@ -28,6 +28,8 @@ from heat_engine.engine import (
     EventTable,
     Frame,
     Layout,
+    ObjectError,
+    ObjectLayout,
     Snapshot,
     Table,
     TickMode,
@@ -81,6 +83,8 @@ __all__ = [
     "MissionState",
     "Note",
     "NoteState",
+    "ObjectError",
+    "ObjectLayout",
     "Occurrence",
     "Outcome",
     "OutputError",
@@ -113,6 +117,7 @@ __all__ = [
     "UnitClass",
     "UsageError",
     "VirtualClock",
+    "Writer",
     "check",
     "collect",
     "convert",

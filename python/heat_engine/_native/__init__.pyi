@@ -3,5 +3,6 @@ from .arrays import *  # noqa: F403
 from .dis import *  # noqa: F403
 from .engine import *  # noqa: F403
 from .memory import *  # noqa: F403
+from .objects import *  # noqa: F403
 from .reading import *  # noqa: F403
 from .store import *  # noqa: F403

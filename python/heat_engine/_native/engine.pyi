@@ -1,5 +1,7 @@
 from collections.abc import Sequence
 
+from .objects import ObjectReader
+
 class Frame:
     @property
     def sequence(self) -> int: ...
@@ -27,9 +29,8 @@ class Engine:
     def entity_count(self) -> int: ...
     def tick(
         self,
-        entities: tuple[object, ...] | None,
-        tables: Sequence[tuple[object, ...] | None],
-        messages: Sequence[tuple[int, int, bytes]],
+        entities: ObjectReader | tuple[object, ...] | None,
+        messages: tuple[object, ...] | None,
         events: Sequence[tuple[object, ...]],
         time: tuple[int, float, int],
         mode: str,

@@ -31,6 +31,11 @@ class EventBuffer:
             self._events.append(self._stamp(event))
         return True
 
+    def put_back(self, events: list[Event]) -> None:
+        """Undoes `take`."""
+        with self._lock:
+            self._events[:0] = events
+
     def take(self) -> list[Event]:
         with self._lock:
             events, self._events = self._events, []

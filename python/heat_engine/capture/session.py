@@ -11,6 +11,7 @@ from heat_engine.capture.source import Source
 from heat_engine.capture.summary import SessionSummary
 from heat_engine.capture.transport import SessionInfo, Transport
 from heat_engine.engine import CoreName, DuplicateKeyError, Engine, Event, Events, Frame, Snapshot, TickMode, TickTime
+from heat_engine.engine.objects.layout import in_mode
 from heat_engine.engine.snapshot import without_entities
 from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.storage.records import Counters, Header, Origin, Record, encode
@@ -36,7 +37,8 @@ class CaptureSession:
             user=info.settings.user,
             settings=info.settings.as_recorded(),
         )
-        self._engine = Engine(source.layout, core=core, start_time_ns=info.start_time_ns)
+        layout = in_mode(source.layout, info.settings.platform_state_mode)
+        self._engine = Engine(layout, core=core, start_time_ns=info.start_time_ns)
         self._outputs = Outputs(transports, info)
         self.summary = SessionSummary(self._outputs.locations, info.start_time_ns)
         self._keyframe_sequence = 0
@@ -52,13 +54,14 @@ class CaptureSession:
         if mode is TickMode.NORMAL:
             self._outputs.split_if_ready(time.time_ns, self._open_part)
         has_room = self._outputs.make_room(self._engine.keyframe, is_final=mode is TickMode.FINAL)
-        if mode is TickMode.NORMAL and not has_room:
-            mode = TickMode.SHED
-            self.summary.shed_tick_count += 1
-            self._journal.lose("ticks shed because the output was behind")
+        is_shed = mode is TickMode.NORMAL and not has_room
         if snapshot.events:
             snapshot = replace(snapshot, events=[_with_simulation_time(e, simulation_time) for e in snapshot.events])
-        if (frame := self._encode(snapshot, time, mode)) is not None:
+        frame = self._encode(snapshot, time, TickMode.SHED if is_shed else mode)
+        if is_shed:
+            self.summary.shed_tick_count += 1
+            self._journal.lose("ticks shed because the output was behind")
+        if frame is not None:
             self._outputs.write(frame, is_final=mode is TickMode.FINAL)
             self._count(frame)
         if has_room:

@@ -10,12 +10,16 @@ from heat_engine.engine.errors import (
     EngineError,
     LayoutError,
     LimitError,
+    MissingAttributeError,
+    ObjectError,
     SnapshotError,
     UnitError,
     UnknownEntityError,
+    WrongValueError,
 )
 from heat_engine.engine.ids import entity_id
 from heat_engine.engine.layout import EventTable, Layout, Table
+from heat_engine.engine.objects.layout import ObjectLayout
 from heat_engine.engine.snapshot import Event, Events, Snapshot, TickMode, TickTime
 
 __all__ = [
@@ -33,6 +37,9 @@ __all__ = [
     "Layout",
     "LayoutError",
     "LimitError",
+    "MissingAttributeError",
+    "ObjectError",
+    "ObjectLayout",
     "Rows",
     "Snapshot",
     "SnapshotError",
@@ -41,5 +48,6 @@ __all__ = [
     "TickTime",
     "UnitError",
     "UnknownEntityError",
+    "WrongValueError",
     "entity_id",
 ]

@@ -1,12 +1,13 @@
 """The interface that the two cores share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
 from google.protobuf.message import Message
 
 from heat_engine.engine.columns import Rows
 from heat_engine.engine.layout import EventTable, Table
+from heat_engine.engine.objects.plan import Objects
 from heat_engine.engine.snapshot import TickMode
 
 
@@ -42,12 +43,24 @@ class MessageEvent(NamedTuple):
 CoreEvents: TypeAlias = MessageEvent | tuple[EventTable, Rows]
 
 
+class Messages(NamedTuple):
+    """The components that come as messages, each with the row number of its entity. They are not yet checked."""
+
+    pairs: Sequence[tuple[int, Message]]
+    check: Callable[[int, Message], int]
+    """Raises what is wrong with a pair, or gives its field number in Component. Only its type can be at fault, unless
+    it is past one of the bounds below, so a core need not ask about each."""
+    entity_count: int
+    limit_bytes: int
+
+
 class Tick(NamedTuple):
     """One tick's input, with its tables declared and the types of its columns checked."""
 
     entities: Rows | None
     tables: Mapping[Table, Rows]
-    messages: Sequence[tuple[int, Message]]
+    objects: Objects | None
+    messages: Messages | None
     events: Sequence[CoreEvents]
     time_ns: int
     simulation_time_seconds: float

@@ -3,9 +3,14 @@
 import math
 from typing import Literal, TypeAlias
 
-from heat_engine.engine.core import Core, CoreEvents, Frame, MessageEvent, Tick
+import numpy as np
+from google.protobuf.message import Message
+
+from heat_engine.engine.core import Core, CoreEvents, Frame, MessageEvent, Messages, Tick
 from heat_engine.engine.errors import SnapshotError, UnknownEntityError
 from heat_engine.engine.layout import Layout, check_size, component_field, descriptor_of
+from heat_engine.engine.limits import MESSAGE_LIMIT_BYTES
+from heat_engine.engine.objects.layout import ObjectLayout
 from heat_engine.engine.python_core import PythonCore
 from heat_engine.engine.rust_core import RustCore
 from heat_engine.engine.snapshot import Event, Events, Snapshot, TickMode, TickTime
@@ -27,7 +32,9 @@ class Engine:
             raise UsageError(f"there is no core '{core}': choose {' or '.join(_CORES)}")
         self._layout = layout
         self._declared = {*layout.tables, *layout.event_tables}
-        self._tabled_numbers = {table.component_field.number for table in layout.tables}
+        self._filled_numbers = {table.component_field.number for table in layout.tables}
+        if isinstance(layout, ObjectLayout):
+            self._filled_numbers = {component.number for component in layout.plan.components}
         self._core: Core = _CORES[core](layout, start_time_ns)
 
     @property
@@ -42,7 +49,8 @@ class Engine:
             Tick(
                 snapshot.entities,
                 snapshot.tables,
-                snapshot.messages,
+                snapshot.objects,
+                self._messages(snapshot) if snapshot.messages else None,
                 [self._checked_events(events, time) for events in snapshot.events],
                 time.time_ns,
                 _nan_if_none(time.simulation_time_seconds),
@@ -56,10 +64,15 @@ class Engine:
         return self._core.keyframe()
 
     def _check_entities(self, snapshot: Snapshot) -> None:
+        own_plan = self._layout.plan if isinstance(self._layout, ObjectLayout) else None
+        if snapshot.objects is not None and snapshot.objects.plan.original is not own_plan:
+            raise SnapshotError("entities", None, "the snapshot was made by another layout")
         if snapshot.entities is None:
-            if snapshot.tables or snapshot.messages:
+            if snapshot.tables or (snapshot.messages and snapshot.objects is None):
                 raise SnapshotError("entities", None, "there are components but no entity table")
             return
+        if isinstance(self._layout, ObjectLayout):
+            raise SnapshotError("entities", None, "an ObjectLayout takes objects, and no entity table")
         self._layout.entity_format.offsets(snapshot.entities)
         count = len(snapshot.entities)
         for table, rows in snapshot.tables.items():
@@ -69,13 +82,23 @@ class Engine:
             if not names_entities and len(rows) != count:
                 problem = f"without this column it needs a row for each of {count} entities, but has {len(rows)}"
                 raise UnknownEntityError(table.name, "entity", problem)
-        for row, message in snapshot.messages:
-            name = descriptor_of(message).name
-            if component_field(message).number in self._tabled_numbers:
-                raise SnapshotError(name, None, "it is declared as a table, so it cannot come as a message")
+
+    def _messages(self, snapshot: Snapshot) -> Messages:
+        count = snapshot.entity_count or 0
+
+        def check(row: int, message: Message) -> int:
+            if not isinstance(message, Message):
+                raise SnapshotError("messages", None, f"expected a component, found {type(message).__name__}")
+            name, number = descriptor_of(message).name, component_field(message).number
+            if number in self._filled_numbers:
+                filler = "in the ObjectLayout" if isinstance(self._layout, ObjectLayout) else "as a table"
+                raise SnapshotError(name, None, f"it is declared {filler}, so it cannot come as a message")
             check_size(message)
-            if not 0 <= row < count:
+            if not (isinstance(row, int | np.integer) and 0 <= row < count):
                 raise UnknownEntityError(name, "entity", f"a message names entity row {row}, but there are {count}")
+            return number
+
+        return Messages(snapshot.messages, check, count, MESSAGE_LIMIT_BYTES)
 
     def _checked_events(self, events: Events, time: TickTime) -> CoreEvents:
         if not isinstance(events, Event):

@@ -1,6 +1,7 @@
 """What the engine refuses. After any of these its state is as it was before the call."""
 
 from collections.abc import Sequence
+from typing import Self
 
 from heat_engine.errors import HeatError
 
@@ -53,3 +54,29 @@ class DuplicateKeyError(SnapshotError):
     def __init__(self, table: str, column: str | None, problem: str, rows: Sequence[int] = ()) -> None:
         super().__init__(table, column, problem)
         self.rows = list(rows)
+
+    @classmethod
+    def of(cls, key: str, rows: Sequence[int]) -> Self:
+        """`key` is that of the first of `rows`."""
+        return cls("entities", "key", f"row {rows[0]} repeats the id of key '{key}'", rows)
+
+
+class ObjectError(SnapshotError):
+    """One of a program's own objects cannot be read at `path`. `key` is its key as text, if that can be read."""
+
+    def __init__(self, table: str, path: str, problem: str, entity: str = "", key: str | None = None) -> None:
+        super().__init__(table, path, problem)
+        self.path = path
+        self.key = key
+        self._entity = entity
+
+    def __str__(self) -> str:
+        return f"{self._entity}, '{self.path}' for {self.table}: {self.problem}"
+
+
+class MissingAttributeError(ObjectError):
+    """An object lacks an attribute, a key or an index on the path."""
+
+
+class WrongValueError(ObjectError):
+    """A value is of the wrong type for its field, or outside its range."""

@@ -5,16 +5,20 @@ import numpy as np
 from heat_engine import _native
 from heat_engine.engine.columns import FieldPath, Rows
 from heat_engine.engine.core import CoreEvents, Frame, MessageEvent, Tick
-from heat_engine.engine.layout import EventTable, Layout, RowFormat, Table, component_field, payload_field
+from heat_engine.engine.errors import DuplicateKeyError
+from heat_engine.engine.layout import EventTable, Layout, RowFormat, Table, payload_field
+from heat_engine.engine.objects.layout import ObjectLayout
+from heat_engine.engine.rust_objects import ENTITY_INPUTS, RustObjects
 
 
 class RustCore:
     def __init__(self, layout: Layout, start_time_ns: int) -> None:
         self._layout = layout
         self._event_table_numbers = {table: number for number, table in enumerate(layout.event_tables)}
+        self._objects = objects = RustObjects(layout) if isinstance(layout, ObjectLayout) else None
         self._engine = _native.Engine(
-            _inputs(layout.entity_format),
-            [_describe(table, table.component_field.number) for table in layout.tables],
+            ENTITY_INPUTS if objects else _inputs(layout.entity_format),
+            [_describe(table, table.component_field.number) for table in (objects or layout).tables],
             [_describe(t, t.payload_field.number if t.payload_field else None) for t in layout.event_tables],
             layout.gated_numbers,
             start_time_ns,
@@ -25,17 +29,27 @@ class RustCore:
         return self._engine.entity_count
 
     def tick(self, tick: Tick) -> Frame | None:
-        return self._engine.tick(
-            _lend(self._layout.entity_format, tick.entities),
-            [_lend(table.format, tick.tables.get(table)) for table in self._layout.tables],
-            [(row, component_field(message).number, message.SerializeToString()) for row, message in tick.messages],
-            [self._lend_events(events) for events in tick.events],
-            (tick.time_ns, tick.simulation_time_seconds, tick.scheduled_ns),
-            tick.mode.value,
-        )
+        entities, events = self._lend_entities(tick), [self._lend_events(events) for events in tick.events]
+        time = tick.time_ns, tick.simulation_time_seconds, tick.scheduled_ns
+        try:
+            return self._engine.tick(entities, tick.messages, events, time, tick.mode.value)
+        except DuplicateKeyError as error:
+            if tick.objects is None:
+                raise
+            # The core was given only the ids.
+            key = tick.objects.plan.key_of(tick.objects.items[error.rows[0]])
+            raise DuplicateKeyError.of(key, error.rows) from None
 
     def keyframe(self) -> Frame:
         return self._engine.keyframe()
+
+    def _lend_entities(self, tick: Tick) -> _native.ObjectReader | tuple[object, ...] | None:
+        if self._objects and tick.objects:
+            return self._objects.read(tick.objects)
+        if tick.entities is None:
+            return None
+        tables = [_lend(table.format, tick.tables.get(table)) for table in self._layout.tables]
+        return _lend(self._layout.entity_format, tick.entities), tables
 
     def _lend_events(self, events: CoreEvents) -> tuple[object, ...]:
         if isinstance(events, MessageEvent):

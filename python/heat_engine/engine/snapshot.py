@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import Enum
+from itertools import compress
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,6 +12,7 @@ from google.protobuf.message import Message
 from heat_engine.engine.columns import Rows
 from heat_engine.engine.errors import SnapshotError
 from heat_engine.engine.layout import EventTable, Table, check_size, payload_field
+from heat_engine.engine.objects.plan import Objects
 
 
 @dataclass(frozen=True)
@@ -58,13 +60,22 @@ class Snapshot:
     messages: Sequence[tuple[int, Message]] = ()
     """Components that have no table, each with the row number of its entity."""
     events: Sequence[Events] = ()
+    objects: Objects | None = None
+    """What `ObjectLayout.snapshot` gives in place of the entity table and the tables."""
+
+    @property
+    def entity_count(self) -> int | None:
+        """None if there is no news of the entities."""
+        if self.objects is not None:
+            return len(self.objects.items)
+        return None if self.entities is None else len(self.entities)
 
 
 def without_entities(snapshot: Snapshot, entity_rows: Sequence[int]) -> Snapshot:
     """A copy that lacks these entities and their components."""
-    if snapshot.entities is None:
+    if snapshot.entity_count is None:
         return snapshot
-    kept = np.ones(len(snapshot.entities), bool)
+    kept = np.ones(snapshot.entity_count, bool)
     kept[list(entity_rows)] = False
     renumbered = np.cumsum(kept) - 1
 
@@ -77,7 +88,8 @@ def without_entities(snapshot: Snapshot, entity_rows: Sequence[int]) -> Snapshot
 
     return replace(
         snapshot,
-        entities=snapshot.entities[kept],
+        entities=None if snapshot.entities is None else snapshot.entities[kept],
+        objects=snapshot.objects and snapshot.objects._replace(items=tuple(compress(snapshot.objects.items, kept))),
         tables={table: filtered(rows) for table, rows in snapshot.tables.items()},
         messages=[(int(renumbered[row]), message) for row, message in snapshot.messages if kept[row]],
     )

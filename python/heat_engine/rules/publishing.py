@@ -6,30 +6,13 @@ from numpy.typing import NDArray
 
 from heat_engine import schema
 from heat_engine.engine import Rows
+from heat_engine.engine.gating import gated_platform_components
 from heat_engine.nanoseconds import NS_PER_MS
-from heat_engine.settings import PlatformStateMode, Settings
-
-_ALWAYS_GATED = (
-    schema.UnitTypeComponent,
-    schema.SignatureComponent,
-    schema.ReceiverCharacteristicsComponent,
-    schema.CombatStateComponent,
-    schema.IffComponent,
-    schema.DataLinkComponent,
-    schema.RadioComponent,
-)
-_PLATFORM_STATE = (
-    schema.HealthComponent,
-    schema.AircraftLightingComponent,
-    schema.GroundVehicleLightingComponent,
-    schema.TargetDataComponent,
-    schema.LinkedEntityComponent,
-)
+from heat_engine.settings import Settings
 
 
 def gated_components(settings: Settings) -> tuple[type[Message], ...]:
-    on_change = settings.platform_state_mode is PlatformStateMode.ON_CHANGE
-    return (*_ALWAYS_GATED, *_PLATFORM_STATE) if on_change else _ALWAYS_GATED
+    return gated_platform_components(settings.platform_state_mode)
 
 
 class PublishIntervals:

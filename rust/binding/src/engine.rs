@@ -1,6 +1,6 @@
 //! The engine and its frames.
 
-use heat_core::{ComponentMessage, ErrorKind, Event, Events, Layout, Rows, Snapshot, TickMode, TickTime};
+use heat_core::{ErrorKind, Event, Events, Layout, Rows, Snapshot, TickMode, TickTime};
 use pyo3::exceptions::PyValueError;
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -9,6 +9,8 @@ use pyo3::types::{PyBytes, PyTuple};
 
 use crate::borrow::{AnyArray, borrow};
 use crate::layout::{self, PyInput, PyTable};
+use crate::messages::Messages;
+use crate::objects::ObjectReader;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<Engine>()?;
@@ -43,6 +45,38 @@ impl PyRows<'_> {
     fn rows(&self) -> PyResult<Rows<'_>> {
         let array = borrow(&self.0)?;
         Ok(Rows::new(array.bytes, array.stride_bytes, self.1.iter().copied()))
+    }
+}
+
+/// The entities and their components.
+enum PyEntities<'py> {
+    /// The entity table, and each of the layout's tables.
+    Tables(PyRows<'py>, Vec<Option<PyRows<'py>>>),
+    /// A reader that has just read them.
+    Objects(PyRef<'py, ObjectReader>),
+}
+
+impl<'py> FromPyObject<'_, 'py> for PyEntities<'py> {
+    type Error = PyErr;
+
+    fn extract(given: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        match given.cast::<ObjectReader>() {
+            Ok(reader) => Ok(Self::Objects(reader.try_borrow()?)),
+            Err(_) => given.extract().map(|(entities, tables)| Self::Tables(entities, tables)),
+        }
+    }
+}
+
+impl PyEntities<'_> {
+    fn snapshot(&self) -> PyResult<Snapshot<'_>> {
+        match self {
+            Self::Objects(reader) => Ok(reader.snapshot()),
+            Self::Tables(entities, tables) => {
+                let tables = tables.iter().map(|table| table.as_ref().map_or(Ok(Rows::default()), PyRows::rows));
+                let (entities, tables) = (Some(entities.rows()?), tables.collect::<PyResult<_>>()?);
+                Ok(Snapshot { entities, tables, ..Snapshot::default() })
+            }
+        }
     }
 }
 
@@ -94,9 +128,8 @@ impl Engine {
     /// Keeps the GIL: the arrays are only borrowed, and winning it back from a busy thread would cost 5 ms.
     fn tick(
         &mut self,
-        entities: Option<PyRows>,
-        tables: Vec<Option<PyRows>>,
-        messages: Vec<(usize, u32, PyBackedBytes)>,
+        entities: Option<PyEntities>,
+        messages: Option<Messages>,
         events: Vec<Bound<PyTuple>>,
         time: (i64, f64, i64),
         mode: &str,
@@ -108,17 +141,10 @@ impl Engine {
             _ => return Err(PyValueError::new_err(format!("there is no tick mode '{mode}'"))),
         };
         let events = events.iter().map(PyEvents::new).collect::<PyResult<Vec<_>>>()?;
-        let tables = tables.iter().map(|table| table.as_ref().map_or(Ok(Rows::default()), PyRows::rows));
-        let messages = messages.iter().map(|&(entity_row, field_number, ref bytes)| ComponentMessage {
-            entity_row,
-            field_number,
-            bytes,
-        });
         let snapshot = Snapshot {
-            entities: entities.as_ref().map(PyRows::rows).transpose()?,
-            tables: tables.collect::<PyResult<_>>()?,
-            messages: messages.collect(),
+            messages: messages.as_ref().map(Messages::borrowed).unwrap_or_default(),
             events: events.iter().map(PyEvents::events).collect::<PyResult<_>>()?,
+            ..entities.as_ref().map(PyEntities::snapshot).transpose()?.unwrap_or_default()
         };
         let time = TickTime { time_ns: time.0, simulation_time_seconds: time.1, scheduled_ns: time.2 };
         Ok(self.0.tick(&snapshot, time, mode).map_err(to_python)?.map(Frame))

@@ -6,6 +6,8 @@ mod dis;
 mod engine;
 mod layout;
 mod memory;
+mod messages;
+mod objects;
 mod reading;
 mod store;
 
@@ -17,6 +19,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     dis::register(module)?;
     engine::register(module)?;
     memory::register(module)?;
+    objects::register(module)?;
     reading::register(module)?;
     store::register(module)
 }

@@ -128,7 +128,7 @@ impl Block {
     /// Appends the entities in `slots` to `frame`, notes in `written` where each one's components lie, and clears.
     pub fn flush(&mut self, heads: &Heads, slots: &[u32], frame: &mut Buffer, written: &mut Vec<Range<usize>>) {
         let lead_bytes: usize = self.leads.iter().map(|lead| lead.len()).sum();
-        let shared_bytes = TWO_HEADERS_ROOM_BYTES + heads.pitch_bytes() + lead_bytes;
+        let shared_bytes = TWO_HEADERS_ROOM_BYTES + heads.longest_bytes() + lead_bytes;
         self.arena.append(&[0; LEAD_STEP_BYTES]);
         let (base, first) = (frame.len(), written.len());
         written.resize(first + slots.len(), 0..0);

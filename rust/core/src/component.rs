@@ -19,6 +19,8 @@ pub struct Component {
     content: Content,
     pub gate: Option<Gate>,
     templates: Option<Templates>,
+    /// Its place among this tick's encoded components, if it comes as one.
+    encoded: Option<usize>,
 }
 
 impl Component {
@@ -27,13 +29,15 @@ impl Component {
         let (keys, gate) = (content.keys, layout.gated.contains(&number).then(|| Gate::new(&content)));
         let table = content.single_row().filter(|_| gate.is_none());
         let templates = table.map(|table| Templates::new(keys, &table.plan.steps, block));
-        Ok(Self { number, content, gate, templates })
+        Ok(Self { number, content, gate, templates, encoded: None })
     }
 
     /// Checks and indexes this tick's input, leaving what is remembered as it is. Says whether there is work to do.
-    pub fn prepare(&mut self, snapshot: &Snapshot, entity_count: usize) -> Result<bool> {
+    pub fn prepare(&mut self, snapshot: &Snapshot, messages: &[usize], entity_count: usize) -> Result<bool> {
+        self.encoded = snapshot.encoded.iter().position(|&(number, _)| number == self.number);
         self.templates.iter_mut().for_each(Templates::start_tick);
-        Ok(self.content.prepare(snapshot, entity_count)? || self.gate.as_ref().is_some_and(Gate::has_been_used))
+        let has_input = self.content.prepare(snapshot, messages, entity_count)? || self.encoded.is_some();
+        Ok(has_input || self.gate.as_ref().is_some_and(Gate::has_been_used))
     }
 
     /// Readies its gate, if it has one, for a tick in which there are `slot_count` slots.
@@ -55,8 +59,10 @@ impl Component {
         entities: &EntityScreen,
         trial_block: &mut Block,
     ) {
-        if let Some(gate) = &mut self.gate {
-            gate.screen(&mut self.content, stretch, snapshot, entities, trial_block);
+        match (&mut self.gate, self.encoded) {
+            (Some(gate), Some(at)) => gate.screen_encoded(&snapshot.encoded[at].1, stretch),
+            (Some(gate), None) => gate.screen(&mut self.content, stretch, snapshot, entities, trial_block),
+            (None, _) => {}
         }
     }
 
@@ -70,6 +76,10 @@ impl Component {
     }
 
     fn encode_ungated(&mut self, members: &Members, snapshot: &Snapshot, block: &mut Block) {
+        if let Some(at) = self.encoded {
+            let cells = members.rows.iter().map(|&row| snapshot.encoded[at].1.bytes(row)).enumerate();
+            return cells.filter(|(_, cell)| !cell.is_empty()).for_each(|(place, cell)| block.give_copy(place, cell));
+        }
         self.content.select(members.rows);
         if let (Some(templates), Some(table)) = (&mut self.templates, self.content.single_row()) {
             templates.fill(table.rows(snapshot), &mut table.selected, block);

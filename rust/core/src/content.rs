@@ -140,12 +140,10 @@ impl Content {
         self.tables.first_mut().filter(|_| matches!(self.makeup, Makeup::Rows(_)) && !self.repeats)
     }
 
-    /// Checks and indexes this tick's input, and says whether there is any.
-    pub fn prepare(&mut self, snapshot: &Snapshot, entity_count: usize) -> Result<bool> {
+    /// Checks and indexes this tick's input, and says whether there is any. `messages` are the positions of its own.
+    pub fn prepare(&mut self, snapshot: &Snapshot, messages: &[usize], entity_count: usize) -> Result<bool> {
         if let Makeup::Messages { positions, index, .. } = &mut self.makeup {
-            let is_ours = |&at: &usize| snapshot.messages[at].field_number == self.keys[1].number();
-            positions.clear();
-            positions.extend((0..snapshot.messages.len()).filter(is_ours));
+            messages.clone_into(positions);
             let entities =
                 positions.iter().map(|&at| u32::try_from(snapshot.messages[at].entity_row).unwrap_or(u32::MAX));
             index.index(&self.name, entities, entity_count, self.repeats)?;

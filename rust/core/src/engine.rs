@@ -43,6 +43,8 @@ pub struct Engine {
     // Working memory, kept from tick to tick so that it is not allocated again.
     turn: Turn,
     busy_components: Vec<usize>,
+    /// By field number in Component: the positions of the snapshot's messages of that type.
+    message_positions: Vec<Vec<usize>>,
     block: Block,
     /// Where gates encode what may have changed, before it is known to go out.
     trial_block: Block,
@@ -66,6 +68,7 @@ impl Engine {
             .filter_map(|field| Some(Component::compile(field.number(), &member(field.number())?, layout, &mut block)))
             .collect::<Result<Vec<_>>>()?;
         components.sort_by_key(|component| component.number);
+        let message_positions = vec![Vec::new(); components.last().map_or(0, |last| last.number as usize + 1)];
         Ok(Self {
             roster: Roster::new(&layout.entities)?,
             components,
@@ -77,6 +80,7 @@ impl Engine {
             time: TickTime { time_ns: start_time_ns, simulation_time_seconds: f64::NAN, scheduled_ns: start_time_ns },
             turn: Turn::default(),
             busy_components: Vec::new(),
+            message_positions,
             block,
             trial_block: Block::new(),
             written: Vec::new(),
@@ -146,9 +150,15 @@ impl Engine {
             let problem = format!("expected {} tables, found {}", self.table_count, snapshot.tables.len());
             return Err(ErrorKind::Dtype.at("entities", "key", problem));
         }
+        self.message_positions.iter_mut().for_each(Vec::clear);
+        for (position, message) in snapshot.messages.iter().enumerate() {
+            if let Some(positions) = self.message_positions.get_mut(message.field_number as usize) {
+                positions.push(position);
+            }
+        }
         self.busy_components.clear();
         for (position, component) in self.components.iter_mut().enumerate() {
-            if component.prepare(snapshot, entities.len())? {
+            if component.prepare(snapshot, &self.message_positions[component.number as usize], entities.len())? {
                 self.busy_components.push(position);
             }
         }
@@ -167,7 +177,7 @@ impl Engine {
         for stretch in blocks.chunks(STRETCH_BYTES.div_ceil(BLOCK_LEN * entities.stride_bytes())) {
             if is_screened || !roster.is_steady() {
                 entity_screen.screen(entities, stretch);
-                roster.update_heads(entities, stretch, &entity_screen.changed);
+                roster.update_heads(entities, &snapshot.names, stretch, &entity_screen.changed);
             }
             for &position in &self.busy_components {
                 components[position].screen(stretch, snapshot, entity_screen, trial_block);

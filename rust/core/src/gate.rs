@@ -6,7 +6,7 @@ use crate::entity_screen::EntityScreen;
 use crate::frame::Buffer;
 use crate::mask::{BLOCK_LEN, Mask, mask_of, places};
 use crate::selection::Members;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Encoded, Snapshot};
 use crate::table_memory::TableMemory;
 
 #[derive(Debug, Default)]
@@ -17,6 +17,8 @@ pub struct Gate {
     published: Vec<Box<[u8]>>,
     /// The short cut for each of the component's tables. Messages have none.
     memories: Vec<TableMemory>,
+    /// The short cut for a component that comes encoded: by slot, the stamp of what was last screened.
+    stamps: Vec<u64>,
 
     /// For each block of the stretch at hand, the members that may have changed, and after `screen` those that have.
     changed: Vec<Mask>,
@@ -57,6 +59,9 @@ impl Gate {
             *published = Box::default();
             self.memories.iter_mut().for_each(|memory| memory.forget(slot));
         }
+        if let Some(stamp) = self.stamps.get_mut(slot as usize) {
+            *stamp = 0;
+        }
     }
 
     pub fn published(&self, slot: u32) -> &[u8] {
@@ -87,6 +92,26 @@ impl Gate {
         }
         if count > 0 {
             self.judge(&suspects[..count], content, stretch, snapshot, trial);
+        }
+    }
+
+    /// Does what `screen` does, for a component that comes encoded in every tick.
+    pub fn screen_encoded(&mut self, encoded: &Encoded, stretch: &[Members]) {
+        self.stamps.resize(self.published.len(), 0);
+        self.changed.clear();
+        for members in stretch {
+            let is_suspect = |(&row, &slot): (&u32, &u32)| encoded.stamp(row) != self.stamps[slot as usize];
+            let mut changed = mask_of(members.rows.iter().zip(members.slots), is_suspect);
+            for place in places(changed) {
+                let (row, slot) = (members.rows[place], members.slots[place] as usize);
+                self.stamps[slot] = encoded.stamp(row);
+                if *self.published[slot] == *encoded.bytes(row) {
+                    changed &= !(1 << place);
+                } else {
+                    self.published[slot] = encoded.bytes(row).into();
+                }
+            }
+            self.changed.push(changed);
         }
     }
 

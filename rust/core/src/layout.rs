@@ -6,6 +6,7 @@ use crate::cell::CellType;
 #[derive(Debug, Clone, Default)]
 pub struct Layout {
     /// The entity table: `key`, `name` and any of `interval_ns` (I64), `revision` (U64) and `leaving` (Bool).
+    /// With `id` in place of `key`, it has `name_stamp` in place of `name` (both U64), and names come encoded.
     pub entities: Vec<Input>,
     /// Tables that fill components. Without an `entity` input (U32), a table has a row for each entity.
     pub tables: Vec<Table>,

@@ -3,6 +3,7 @@
 use std::mem::replace;
 use std::ops::Range;
 
+use heat_wire::find_bytes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::cell::{CellType, bytes};
@@ -11,8 +12,9 @@ use crate::head::Heads;
 use crate::layout::Input;
 use crate::mask::{Mask, places};
 use crate::rows::{Format, OwnedRows, Rows};
+use crate::schema::ENVELOPE;
 use crate::selection::{Members, Selection};
-use crate::snapshot::TickMode;
+use crate::snapshot::{Encoded, TickMode};
 
 const NO_SLOT: u32 = u32::MAX;
 
@@ -57,6 +59,8 @@ impl Turn {
 #[derive(Debug)]
 pub struct Roster {
     format: Format,
+    /// Whether `key` holds ids, and `name` the stamps of names that come encoded.
+    has_ids: bool,
     key: usize,
     name: usize,
     interval: Option<usize>,
@@ -90,9 +94,13 @@ pub struct Roster {
 impl Roster {
     pub fn new(inputs: &[Input]) -> Result<Self> {
         let mut format = Format::new("entities", inputs);
-        let key = format.require("key", |cell| !cell.is_float())?;
-        let name = format.require("name", CellType::is_text)?;
+        let (has_ids, is_u64) = (inputs.iter().any(|input| input.name == "id"), |cell| cell == CellType::U64);
+        let (key, name) = match has_ids {
+            true => (format.require("id", is_u64)?, format.require("name_stamp", is_u64)?),
+            false => (format.require("key", |cell| !cell.is_float())?, format.require("name", CellType::is_text)?),
+        };
         Ok(Self {
+            has_ids,
             key,
             name,
             interval: format.optional("interval_ns", |cell| cell == CellType::I64)?,
@@ -176,7 +184,7 @@ impl Roster {
         let is_found = &mut self.is_found[..];
         for (number, (key, found)) in keys().zip(&mut self.found).enumerate() {
             if !live.get(expected).is_some_and(|&slot| has_key(slot, key)) {
-                let id = key_type.id(key).unwrap_or(0);
+                let id = if self.has_ids { key_type.integer(key) } else { key_type.id(key).unwrap_or(0) };
                 let Some(&slot) = self.slot_of_id.get(&id) else {
                     repeated.extend((!arriving_ids.insert(id)).then_some(number));
                     self.arrivals.push((number, id));
@@ -192,7 +200,10 @@ impl Roster {
         }
         let Some(&first) = repeated.first() else { return Ok(()) };
         let key = key_type.text(entities.row(first).cell(self.key));
-        let problem = format!("row {first} repeats the id of key '{key}'");
+        let problem = match self.has_ids {
+            true => format!("row {first} repeats the id {key}"),
+            false => format!("row {first} repeats the id of key '{key}'"),
+        };
         Err(ErrorKind::DuplicateKey { rows: repeated }.at(&self.format.table, "key", problem))
     }
 
@@ -237,10 +248,13 @@ impl Roster {
     }
 
     /// Encodes the heads of the members that `changed` marks, which arrivals and new names are among.
-    pub fn update_heads(&mut self, entities: &Rows, stretch: &[Members], changed: &[Mask]) {
+    pub fn update_heads(&mut self, entities: &Rows, names: &Encoded, stretch: &[Members], changed: &[Mask]) {
         for (members, &changed) in stretch.iter().zip(changed) {
             for (slot, row) in places(changed).map(|place| (members.slots[place], members.rows[place])) {
-                let name = self.format.cell_type(self.name).utf8(entities.row(row as usize).cell(self.name));
+                let name = match self.has_ids {
+                    true => find_bytes(names.bytes(row), ENVELOPE.name.number().into()).unwrap_or_default().into(),
+                    false => self.format.cell_type(self.name).utf8(entities.row(row as usize).cell(self.name)),
+                };
                 self.heads.set(slot, self.ids[slot as usize], &name);
             }
         }

@@ -11,8 +11,35 @@ pub struct Snapshot<'a> {
     pub tables: Vec<Rows<'a>>,
     /// Components that have no table.
     pub messages: Vec<ComponentMessage<'a>>,
+    /// Components that come encoded for every entity, each with its field number in Component.
+    pub encoded: Vec<(u32, Encoded<'a>)>,
+    /// Each entity's name, if the entity table has `name_stamp` in place of `name`.
+    pub names: Encoded<'a>,
     /// What has happened since the last tick.
     pub events: Vec<Events<'a>>,
+}
+
+/// Some fields of each entity's Entity message, which the source has encoded and keeps from tick to tick.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Encoded<'a> {
+    /// The cell of each row of the entity table.
+    pub cell_of_row: &'a [u32],
+    /// By cell: the fields with their headers, or nothing if the entity lacks them.
+    pub cells: &'a [Vec<u8>],
+    /// By cell: a number other than 0 that no other bytes have ever had.
+    pub stamps: &'a [u64],
+}
+
+impl<'a> Encoded<'a> {
+    #[inline]
+    pub(crate) fn bytes(&self, row: u32) -> &'a [u8] {
+        &self.cells[self.cell_of_row[row as usize] as usize]
+    }
+
+    #[inline]
+    pub(crate) fn stamp(&self, row: u32) -> u64 {
+        self.stamps[self.cell_of_row[row as usize] as usize]
+    }
 }
 
 /// A component that is already serialized.

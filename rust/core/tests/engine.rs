@@ -47,7 +47,7 @@ fn tick(engine: &mut Engine, units: &[Unit], events: Vec<Events>) -> Result<Opti
     let bytes: Vec<u8> = units.iter().flat_map(pack).flatten().collect();
     let tables = [16, 24].map(|offset| Rows::new(&bytes, 32, [Some(offset), None])).into();
     let entities = Some(Rows::new(&bytes, 32, [Some(0), Some(8)]));
-    engine.tick(&Snapshot { entities, tables, messages: Vec::new(), events }, TIME, TickMode::Normal)
+    engine.tick(&Snapshot { entities, tables, events, ..Default::default() }, TIME, TickMode::Normal)
 }
 
 fn expected_entity((key, name, speed_kn, health): &Unit) -> pb::EntityState {

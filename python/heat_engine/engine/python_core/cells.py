@@ -74,14 +74,14 @@ def _value(filling: Filling, row: Row) -> Value | None:
         return cell
     if isinstance(cell, int) and field.type in INTEGER_FIELD_TYPES and filling.conversion == Conversion():
         return int(cell)
-    return _number(field, filling.conversion.apply(float(cell)))
+    return rounded(field, filling.conversion.apply(float(cell)))
 
 
 def _constant(field: FieldDescriptor, constant: Constant) -> Value | None:
-    return (constant or None) if isinstance(constant, str) else _number(field, float(constant))
+    return (constant or None) if isinstance(constant, str) else rounded(field, float(constant))
 
 
-def _number(field: FieldDescriptor, number: float) -> float | None:
+def rounded(field: FieldDescriptor, number: float) -> float | None:
     """`number` rounded once to its field's type, or None if it is NaN or no integer of that type is near."""
     if math.isnan(number):
         return None

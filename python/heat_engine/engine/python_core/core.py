@@ -2,17 +2,19 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from google.protobuf.message import Message
 
-from heat_engine.engine.core import Frame, Tick
+from heat_engine.engine.core import Frame, Messages, Tick
 from heat_engine.engine.errors import DuplicateKeyError, DuplicateRowError, LimitError, UnknownEntityError
 from heat_engine.engine.ids import entity_id
 from heat_engine.engine.layout import Layout, component_field, descriptor_of
 from heat_engine.engine.limits import LIST_LIMIT
 from heat_engine.engine.python_core.cells import Row, fill, read_rows
 from heat_engine.engine.python_core.events import add_event, in_order, stamp
+from heat_engine.engine.python_core.objects import read_objects
 from heat_engine.engine.snapshot import TickMode
 from heat_engine.schema import Component, Entity, SimulationFrame
 from heat_engine.schema.reflection import repeats
@@ -62,9 +64,11 @@ class PythonCore:
     def tick(self, tick: Tick) -> Frame | None:
         frame = SimulationFrame()
         events = in_order(tick.events)
+        rows, messages = (None, []) if tick.objects is None else read_objects(tick.objects)
         if tick.entities is not None:
             rows = read_rows(self._layout.entity_format, tick.entities)
-            components = self._components(tick, len(rows))
+        if rows is not None:
+            components = self._components(tick, [*messages, *_checked(tick.messages)], len(rows))
             self._advance(frame, tick, _unique_ids(rows), rows, components)
         for event in events:
             add_event(frame, event)
@@ -105,7 +109,7 @@ class PythonCore:
                 outgoing[number] = [b""]
         return outgoing
 
-    def _components(self, tick: Tick, count: int) -> list[Components]:
+    def _components(self, tick: Tick, messages: list[tuple[int, Message]], count: int) -> list[Components]:
         built: list[defaultdict[int, list[Message]]] = [defaultdict(list) for _ in range(count)]
         for table in self._layout.tables:
             if table not in tick.tables:
@@ -122,17 +126,25 @@ class PythonCore:
                 if not instances or (table.many_per_entity and table.list_field is None):
                     instances.append(getattr(Component(), table.component_field.name))
                 fill(instances[-1], table, row)
-        for entity, message in tick.messages:
+        for entity, message in messages:
             instances = built[entity][component_field(message).number]
             instances.append(message)
             _check_row_count(descriptor_of(message).name, entity, len(instances), many=repeats(descriptor_of(message)))
-        return [_serialize(messages) for messages in built]
+        return [_serialize(instances) for instances in built]
 
     def _finish(self, frame: SimulationFrame, *, is_keyframe: bool, event_count: int) -> Frame:
         frame.sequence = self._sequence
         stamp(frame, self._time_ns, self._simulation_time_seconds)
         data = frame.SerializeToString()
         return _EncodedFrame(data, self._sequence, self._time_ns, is_keyframe, len(frame.entities), event_count)
+
+
+def _checked(messages: Messages | None) -> Sequence[tuple[int, Message]]:
+    if messages is None:
+        return ()
+    for row, message in messages.pairs:
+        messages.check(row, message)
+    return messages.pairs
 
 
 def _is_due(published: _Published, row: Row, tick: Tick) -> bool:
@@ -149,8 +161,7 @@ def _unique_ids(rows: list[Row]) -> list[int]:
     first_rows: dict[int, int] = {}
     repeated = [number for number, id_ in enumerate(ids) if first_rows.setdefault(id_, number) != number]
     if repeated:
-        problem = f"row {repeated[0]} repeats the id of key '{rows[repeated[0]]['key']}'"
-        raise DuplicateKeyError("entities", "key", problem, repeated)
+        raise DuplicateKeyError.of(rows[repeated[0]]["key"], repeated)
     return ids
 
 
