@@ -18,10 +18,10 @@ def wait_until(is_true, seconds=30):
 
 
 @contextmanager
-def recording(address, path, **settings):
+def recording(address, path, make_source=heat_engine.source, **settings):
     """After the block, what it gave also has the `summary` and the stored `sessions`."""
     settings = heat_engine.Settings(**{"CaptureIntervalMs": 20, "User": USER} | settings)
-    source = heat_engine.source(address, settings)
+    source = make_source(address, settings)
     run = SimpleNamespace(source=source, recorder=heat_engine.Recorder(source, [heat_engine.output(path)], settings))
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(run.recorder.run)

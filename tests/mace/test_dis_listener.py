@@ -31,7 +31,23 @@ def dis_sender(caplog):
         yield lambda *traffic: [network.sendto(pdu, ("127.0.0.1", port)) for pdu in traffic]
 
 
-def test_dis_reports_land_on_entities_by_bound_id_or_else_by_marking(mace, tmp_path, caplog):
+class OwnListener(heat_engine.Source):
+    """A program's own source, which offers no more than any source must."""
+
+    def __init__(self, inner):
+        self.layout, self.open, self.poll, self.close = inner.layout, inner.open, inner.poll, inner.close
+        self.start_session, self.end_session, self._inner = inner.start_session, inner.end_session, inner
+
+    def sample(self, time):
+        return self._inner.sample(time)
+
+
+def with_own_listener(address, settings):
+    return heat_engine.MaceSource(address, settings, listener=OwnListener(heat_engine.DisSource(ANY_PORT, settings)))
+
+
+@pytest.mark.parametrize("make_source", [heat_engine.source, with_own_listener])
+def test_dis_reports_land_on_entities_by_bound_id_or_else_by_marking(mace, tmp_path, caplog, make_source):
     caplog.set_level(logging.INFO, "heat_engine")
     mace.bind({table: {"member": ""} for table in ("collision", "designator", "transmitter")})
     traffic = [
@@ -47,7 +63,7 @@ def test_dis_reports_land_on_entities_by_bound_id_or_else_by_marking(mace, tmp_p
         pdus.fire(VIPER + 10),
     ]
     with (
-        recording(mace.address, tmp_path / "both.mcap", MaceDisAddress=ANY_PORT) as run,
+        recording(mace.address, tmp_path / "both.mcap", make_source, MaceDisAddress=ANY_PORT) as run,
         mace.running() as obey,
         dis_sender(caplog) as send,
     ):
@@ -130,8 +146,3 @@ def test_check_shows_the_matches_or_else_how_to_get_them(built, tmp_path, caplog
         r"matches +matched 3 of 8 MACE entities" if has_dis else r"from dis: nothing, but .*--set MaceDisAddress="
     )
     assert re.search(expected, capsys.readouterr().out)
-
-
-def test_a_listener_that_is_no_dis_source_is_refused():
-    with pytest.raises(heat_engine.UsageError, match="must be a DisSource"):
-        heat_engine.MaceSource(listener=heat_engine.MaceSource())

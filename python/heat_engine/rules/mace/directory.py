@@ -83,6 +83,10 @@ class Directory:
         keys = self.keys_of(reports, prefix)
         return np.where(keys == NOBODY, address_texts(addresses(reports, prefix)), key_texts(keys))
 
+    def without_dis_id(self) -> Positions:
+        """The rows that are bound to no DIS id."""
+        return np.flatnonzero(self._addresses == _NO_ADDRESS)
+
     def match_ids(self, dis_keys: Rows) -> Positions:
         """The row that is bound to each "site:application:entity", or ABSENT."""
         addressed = np.flatnonzero(self._addresses != _NO_ADDRESS)

@@ -6,7 +6,6 @@ from typing import Protocol, runtime_checkable
 
 from heat_engine.capture import Journal, Source, Traffic
 from heat_engine.engine import Events, Rows, Snapshot, TickTime
-from heat_engine.errors import UsageError
 from heat_engine.nanoseconds import NS_PER_SECOND
 from heat_engine.rules.mace import Picture
 from heat_engine.rules.mace.cells import Format
@@ -22,18 +21,17 @@ _FOREIGN = "DIS entities with no match that are munitions, lone radios or not in
 
 
 @runtime_checkable
-class _Dis(Protocol):
+class Dis(Protocol):
     """What the DIS source offers beside being a source."""
 
     def overhear(self, time: TickTime) -> tuple[Mapping[str, Rows], list[Events]]: ...
 
 
 class Listener:
-    """`source` is a DisSource."""
+    """Fills MACE's snapshots from a DisSource, and tells how many entities are matched."""
 
     def __init__(self, source: Source, settings: Settings) -> None:
-        if not isinstance(source, _Dis):
-            raise UsageError(f"MACE's listener must be a DisSource, and not a {type(source).__name__}")
+        assert isinstance(source, Dis)
         self.source, self._settings = source, settings
         self._overhear = source.overhear
         self._rest = Rest()

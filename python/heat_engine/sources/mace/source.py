@@ -10,8 +10,9 @@ from heat_engine.sources.mace.address import DEFAULT_ADDRESS, Address
 from heat_engine.sources.mace.coverage import Coverage
 from heat_engine.sources.mace.intake import Intake
 from heat_engine.sources.mace.link import Link
-from heat_engine.sources.mace.listener import Listener
+from heat_engine.sources.mace.listener import Dis, Listener
 from heat_engine.sources.mace.stage import Milestone, Stage, after
+from heat_engine.sources.mace.user_listener import UserListener
 
 
 class MaceSource(Source):
@@ -24,7 +25,8 @@ class MaceSource(Source):
     ) -> None:
         self._address = Address.parse(address)
         self._settings = settings = settings or Settings()
-        self._listener = Listener(listener, settings) if listener else None
+        kind = Listener if isinstance(listener, Dis) else UserListener
+        self._listener: Listener | UserListener | None = kind(listener, settings) if listener else None
         self._operator = Operator(settings.user)
         self._stage = Stage.NO_SESSION
         self._make_rules(Coverage())
@@ -47,7 +49,7 @@ class MaceSource(Source):
             link.close()
             raise
         self._journal, self._address = journal, link.address
-        self._intake = Intake(link, journal, self._settings, has_listener=self._listener is not None)
+        self._intake = Intake(link, journal, self._settings, has_listener=isinstance(self._listener, Listener))
         journal.inform(f"waiting for MACE at {self._address}")
         self._operator.warn_if_nobody(journal)
 
