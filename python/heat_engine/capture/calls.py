@@ -86,7 +86,10 @@ class Calls(Run):
                 raise
 
     def close(self, error: BaseException | None = None) -> None:
-        """With an `error`, the recording notes it, and a further failure is not raised in its place."""
+        """Ends the recording.
+
+        With an `error`, the recording notes it, and a further failure is not raised in its place.
+        """
         with self._lock:
             if self.is_over:
                 return
@@ -125,7 +128,7 @@ class Calls(Run):
             self._set_simulation_time(simulation_time_seconds)
 
     def _tick(self, snapshot: Snapshot, started_seconds: float) -> None:
-        """If the snapshot is refused or the tick is interrupted, emitted events go on waiting."""
+        """Records one snapshot. If the snapshot is refused or the tick is interrupted, emitted events go on waiting."""
         session = self._session
         assert session
         while self.commands:

@@ -4,7 +4,10 @@ from heat_engine.capture.journal import Journal
 
 
 class FrameDropper:
-    """Each frame builds on the one before, so after one is dropped all are, until a keyframe has got through."""
+    """Decides which frames an output that has overflowed still takes.
+
+    Each frame builds on the one before, so after one is dropped all are, until a keyframe has got through.
+    """
 
     def __init__(self) -> None:
         self.needs_keyframe = False

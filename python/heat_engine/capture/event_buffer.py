@@ -11,7 +11,7 @@ EVENT_LIMIT = 1_000_000
 
 
 class EventBuffer:
-    """`stamp` gives an event the present time."""
+    """A bounded queue of emitted events. `stamp` gives an event the present time."""
 
     def __init__(self, stamp: Callable[[Event], Event]) -> None:
         self._stamp = stamp

@@ -62,7 +62,10 @@ class Outputs:
         self._for_each(lambda output: output.transport.ask_for_split())
 
     def split_if_ready(self, time_ns: int, open_part: Callable[[Transport, int], None]) -> None:
-        """`open_part` gives an output that has moved on to another file all that makes that file stand alone."""
+        """Lets each output move on to another file, if that is due.
+
+        `open_part` gives an output that has moved on to another file all that makes that file stand alone.
+        """
 
         def split(output: _Output) -> None:
             if location := output.transport.split_if_ready(time_ns):

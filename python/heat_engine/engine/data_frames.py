@@ -12,7 +12,7 @@ from heat_engine.engine.snapshot import Snapshot
 
 
 def column_names(frame: Any) -> frozenset[object] | None:
-    """None for anything that is not made of columns."""
+    """The names of the columns of a mapping or a data frame. None for anything that is not made of columns."""
     if isinstance(frame, Mapping):
         return frozenset(frame)
     if isinstance(frame, np.ndarray):

@@ -57,7 +57,7 @@ class DuplicateKeyError(SnapshotError):
 
     @classmethod
     def of(cls, key: str, rows: Sequence[int]) -> Self:
-        """`key` is that of the first of `rows`."""
+        """The error for some rows that repeat an id. `key` is that of the first of `rows`."""
         return cls("entities", "key", f"row {rows[0]} repeats the id of key '{key}'", rows)
 
 

@@ -65,7 +65,7 @@ class Snapshot:
 
     @property
     def entity_count(self) -> int | None:
-        """None if there is no news of the entities."""
+        """How many entities it has. None if there is no news of the entities."""
         if self.objects is not None:
             return len(self.objects.items)
         return None if self.entities is None else len(self.entities)

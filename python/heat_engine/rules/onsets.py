@@ -26,7 +26,7 @@ class _Ongoing:
         return last is None or last[1] != variant
 
     def end(self, party: bytes, other: bytes) -> None:
-        """Without `other`, it ends all that `party` has going on."""
+        """Ends what is going on between two parties. Without `other`, it ends all that `party` has going on."""
         for pair in [(party, other)] if other else [each for each in self._last if each[0] == party]:
             self._last.pop(pair, None)
 

@@ -19,7 +19,10 @@ _ON, _OFF = {"active": True}, {"active": False}
 def emission_rule(
     columns: Sequence[Column], identity: Sequence[str], key: DTypeLike, settings: Settings
 ) -> EpisodeRule:
-    """For rows of emitters that are transmitting. A change of `function` or `mode` is an extended event."""
+    """The rule for the start and stop of an emission.
+
+    It takes rows of emitters that are transmitting. A change of `function` or `mode` is an extended event.
+    """
     modes = [column for column in columns if column.name in ("function", "mode")]
     watched = [column.name for column in modes]
     earlier = [
@@ -37,7 +40,10 @@ def emission_rule(
 
 
 def lock_rule(columns: Sequence[Column], identity: Sequence[str], key: DTypeLike) -> EpisodeRule:
-    """For rows of the targets that each entity holds. Switching targets gives a release and then a lock."""
+    """The rule for a lock and its release.
+
+    It takes rows of the targets that each entity holds. Switching targets gives a release and then a lock.
+    """
     return EpisodeRule(
         EventTable(schema.TargetTrackingEvent, [*columns, Column("state", "u1")], key=key),
         identity,
@@ -47,7 +53,10 @@ def lock_rule(columns: Sequence[Column], identity: Sequence[str], key: DTypeLike
 
 
 def esm_rule(columns: Sequence[Column], identity: Sequence[str], key: DTypeLike) -> EpisodeRule:
-    """For rows of the emitters that each entity's warning receiver hears."""
+    """The rule for a warning contact that is detected and lost.
+
+    It takes rows of the emitters that each entity's warning receiver hears.
+    """
     return EpisodeRule(
         EventTable(schema.EsmContactEvent, [*columns, _ACTIVE], key=key),
         identity,
@@ -57,7 +66,9 @@ def esm_rule(columns: Sequence[Column], identity: Sequence[str], key: DTypeLike)
 
 
 def jamming_rule(columns: Sequence[Column], identity: Sequence[str], key: DTypeLike, settings: Settings) -> EpisodeRule:
-    """For rows of a jammer's victims: `entity` is the jammer, and `victim` the key of whom the event is about.
+    """The rule for the start and end of jamming.
+
+    It takes rows of a jammer's victims: `entity` is the jammer, and `victim` the key of whom the event is about.
 
     The end of jamming is an extended event.
     """

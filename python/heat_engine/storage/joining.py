@@ -79,7 +79,7 @@ class Joining:
     def write(
         self, output: Path, compression: Compression, *, overwrite: bool, progress: ShowProgress | None = None
     ) -> Merged:
-        """`output` appears complete or not at all, and may be one of the inputs."""
+        """Writes the joined recording. `output` appears complete or not at all, and may be one of the inputs."""
         descriptors = newest_descriptors(*(file.descriptors for file in self.files))
         sessions = sorted(self.sessions, key=lambda each: each.log.header.start_time_ns + each.clock_offset_ns)
         with (

@@ -47,7 +47,7 @@ def outage_began_note(time_ns: int, cause: str) -> Note:
 
 
 def not_captured_note(time_ns: int, what: str) -> Note:
-    """`what` is empty once everything is captured."""
+    """The note that lists what a source cannot give. `what` is empty once everything is captured."""
     return Note(time_ns, NOT_CAPTURED_NOTE, what or "nothing", NoteState.BEGAN if what else NoteState.ENDED, what)
 
 

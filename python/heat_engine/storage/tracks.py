@@ -81,7 +81,10 @@ class Track:
 
 
 def read_sessions(files: Iterable[RecordingFile]) -> list[JoinedSession]:
-    """In the order of their starts. A session is known by its id, as an earlier merge may have renamed its station."""
+    """The sessions in some files.
+
+    In the order of their starts. A session is known by its id, as an earlier merge may have renamed its station.
+    """
     holdings: dict[str, list[Holding]] = {}
     for file in files:
         for session_log in file.logs:

@@ -13,7 +13,10 @@ _HURRY_SHARE = 1 / 8
 
 
 class Part:
-    """`path` is the name that the user knows, and `folder` is where that lies, whatever the working folder is now."""
+    """One file of a session.
+
+    `path` is the name that the user knows, and `folder` is where that lies, whatever the working folder is now.
+    """
 
     def __init__(
         self, path: Path, folder: Path, session: SessionInfo, closed_files: ClosedFiles, *, overwrite: bool = False

@@ -64,7 +64,7 @@ class _Entry(NamedTuple):
 
 
 def declare_key(text: str, reroute: Callable[[Path], Path]) -> Leaf:
-    """`reroute` may send each path that starts from the entity another way."""
+    """Declares where a key is read from. `reroute` may send each path that starts from the entity another way."""
     return Leaf(_ENTITY_FIELDS["id"], "id", _Holder(Path("the key", "", ()), reroute).path_to(text))
 
 

@@ -52,7 +52,7 @@ class Directory:
     """The entities of one picture by key and by DIS id."""
 
     def __init__(self, entities: Rows, keys: Rows | None = None) -> None:
-        """`keys` is a copy of that column, if the caller has one."""
+        """Takes the entity rows of a picture. `keys` is a copy of that column, if the caller has one."""
         self._entities = entities
         self.keys = entities["key"].copy() if keys is None else keys
 

@@ -33,7 +33,10 @@ class Radios:
         """No report in the cache is older or newer than this."""
 
     def _keep(self, radios: Rows) -> None:
-        """`radios` are in order of key and then radio, so that the order of the reports does not show."""
+        """Makes these the cached reports.
+
+        `radios` are in order of key and then radio, so that the order of the reports does not show.
+        """
         self._cache, self._by_radio = radios, KeyIndex(radios["key"], radios["radio_id"])
         self._is_described = _is_described(radios)
 

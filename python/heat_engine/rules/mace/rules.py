@@ -90,7 +90,10 @@ class MaceRules:
     def snapshot(
         self, picture: Picture | None, callbacks: Mapping[Format, Rows], time: TickTime, user: str | None
     ) -> Snapshot:
-        """Without a picture there is no news of the entities, and only callbacks go out."""
+        """Applies the rules to one picture and the callbacks since the last.
+
+        Without a picture there is no news of the entities, and only callbacks go out.
+        """
         if picture is None:
             return Snapshot(events=self._hear(callbacks, time))
         units = picture.entities

@@ -103,7 +103,7 @@ class Inbox:
         return self._announced if message.kind is Kind.CALLBACKS else self.mission
 
     def take_in(self, message: Message, clock_offset_ns: int, now_ns: int) -> None:
-        """`clock_offset_ns` turns the plug-in's clock into the recorder's."""
+        """Takes in one message. `clock_offset_ns` turns the plug-in's clock into the recorder's."""
         self.mission = self.mission_for(message)
         if message.kind is Kind.STATUS:
             self._announced = self._clock.mission(message.tables[MISSION], self._announced)

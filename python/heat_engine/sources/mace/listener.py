@@ -56,7 +56,10 @@ class Listener:
         self.source.start_session()
 
     def poll(self, time_ns: int, *, is_at_rest: bool) -> None:
-        """`is_at_rest` says that MACE's entities stand still, whatever their reports say."""
+        """Takes in what DIS has brought.
+
+        `is_at_rest` says that MACE's entities stand still, whatever their reports say.
+        """
         if is_at_rest:
             self._rest = Rest(self._rest.begin_ns if self._is_at_rest else time_ns, time_ns)
         self._is_at_rest = is_at_rest
@@ -84,7 +87,7 @@ class Listener:
         return replace(self.source.traffic(), matches=self._lines)
 
     def _tell(self, standing: Standing, time_ns: int | None) -> None:
-        """`time_ns` is None as the session ends."""
+        """Tells the journal how many are matched. `time_ns` is None as the session ends."""
         journal, lines = self._journal, _lines(standing)
         self._lines = lines
         # Nobody is matched until DIS has been heard, which is not worth a note unless it lasts.

@@ -42,7 +42,10 @@ class _Gone:
 
 
 class Peer:
-    """`silence_ns` is how long it may say nothing, and `standstill_ns` how long a running mission's time may stand."""
+    """The plug-in at the other end of the bridge.
+
+    `silence_ns` is how long it may say nothing, and `standstill_ns` how long a running mission's time may stand.
+    """
 
     def __init__(self, journal: Journal, *, silence_ns: int, standstill_ns: int) -> None:
         self._journal, self._outages = journal, Outages(journal)
@@ -71,7 +74,7 @@ class Peer:
         self._state = _Connected(connection, now_ns, Request())
 
     def disconnect(self, now_ns: int, fault: str | None) -> None:
-        """Without a `fault` it has said goodbye, which is no outage."""
+        """Notes that the connection has ended. Without a `fault` it has said goodbye, which is no outage."""
         if isinstance(self._state, _Connected):
             self._state = _Gone(self._state.connection.reader)
             if fault:

@@ -84,7 +84,10 @@ class Message:
 
 
 class Reader:
-    """`read` gives exactly so many bytes, in a writable array of their own, or raises EOFError."""
+    """Reads one connection's hello, and then its messages.
+
+    `read` gives exactly so many bytes, in a writable array of their own, or raises EOFError.
+    """
 
     def __init__(self, read: Callable[[int], Bytes]) -> None:
         self._read = read

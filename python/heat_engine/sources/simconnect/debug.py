@@ -19,7 +19,7 @@ _PROPULSION_CONTROL = (("throttle_lever", "{:.0f} %"), ("reverse_thrust", "{:.0f
 
 
 def shown_values(sample: Sample) -> dict[str, str]:
-    """In the simulator's own units, to compare with the cockpit."""
+    """The values for the live debug view. In the simulator's own units, to compare with the cockpit."""
     values = {"aircraft": aircraft.entity_name(sample), "category": sample.text("context", "category")}
     values |= {label: _text(sample.number(group, column), style) for label, group, column, style in _SHOWN}
     for row in range(aircraft.engine_count(sample)):

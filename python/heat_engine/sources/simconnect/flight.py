@@ -187,7 +187,10 @@ def _place(sample: Sample) -> tuple[float, float]:
 
 
 def _distance_m(one: tuple[float, float], other: tuple[float, float]) -> float:
-    """In a straight line, which is near enough for telling a leap. NaN if a place is unknown."""
+    """The distance between two places.
+
+    In a straight line, which is near enough for telling a leap. NaN if a place is unknown.
+    """
     if not all(map(math.isfinite, (*one, *other))):
         return math.nan
     return _EARTH_RADIUS_M * math.dist(_on_unit_sphere(*one), _on_unit_sphere(*other))

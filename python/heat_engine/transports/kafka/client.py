@@ -42,7 +42,7 @@ class Topic:
 
     @classmethod
     def parse(cls, address: str) -> Self:
-        """No error repeats the address, in case it holds a password."""
+        """Reads a topic's address. No error repeats the address, in case it holds a password."""
         if "@" in address or "?" in address:
             raise UsageError("a Kafka address takes no user, password or option: give those in the setting Kafka")
         match = _ADDRESS.fullmatch(address.strip())

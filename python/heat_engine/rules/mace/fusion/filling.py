@@ -29,7 +29,7 @@ _HEADLIGHTS[[schema.HEADLIGHT_MODE_OFF, schema.HEADLIGHT_MODE_HIGH_BEAM]] = Fals
 
 
 class Filler:
-    """`share` is what `dis_share` gives."""
+    """Fills a picture's unbound cells from DIS. `share` is what `dis_share` gives."""
 
     def __init__(self, share: Collection[str]) -> None:
         self._share = share
@@ -41,7 +41,10 @@ class Filler:
         """DIS's table, which is the same array until it changes, and its rows in our format."""
 
     def filled(self, picture: Picture, heard: Heard, matches: Matches, conditions: Rows) -> Picture:
-        """`conditions` has DIS's row for each of the picture's entities, and any row for one with no match."""
+        """The picture with what DIS adds to it.
+
+        `conditions` has DIS's row for each of the picture's entities, and any row for one with no match.
+        """
         self._fill_entities(picture.entities, heard, matches, conditions)
         tables, is_matched = dict(picture.tables), matches.dis_rows != ABSENT
         if self._cells[formats.FLIGHT]:
