@@ -11,7 +11,7 @@ import numpy as np
 
 from heat_engine import schema
 from heat_engine.capture import Journal, Source, Traffic
-from heat_engine.engine import Event, Events, EventTable, Layout, Rows, Snapshot, TickTime
+from heat_engine.engine import Event, Events, EventTable, Layout, Rows, Snapshot, Table, TickTime
 from heat_engine.engine.layout import component_field, payload_field
 from heat_engine.rules.arrays import ABSENT, KeyIndex, Positions, take
 from heat_engine.rules.mace import MaceRules, Picture
@@ -46,7 +46,8 @@ class UserListener:
         self._coverage = replace(coverage, from_dis=frozenset(unfilled([table.name for table in _REPLACED])))
         self.own = MaceRules(self._settings, coverage.scales, unbound=coverage.unbound)
         kept = [table for table in self.own.layout.tables if table.component_field != _RADIO]
-        tables = (*kept, *self._radio_tables, *self._event_tables, *self.own.layout.event_tables)
+        tables: list[Table | EventTable] = [*kept, *self._radio_tables, *self._event_tables]
+        tables += self.own.layout.event_tables
         self.layout = Layout(tables, gated=gated_components(self._settings), name=ENTITIES.dtype["name"])
         return self
 

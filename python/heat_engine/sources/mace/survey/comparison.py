@@ -87,7 +87,7 @@ class Comparison:
             and self._proves(compared)
             and max(np.concatenate(misses).mean(), np.concatenate(telling).mean()) <= _MOST_MISSED_SHARE
         )
-        error = np.concatenate(errors or [[np.nan]])
+        error = np.concatenate(errors or [np.array([np.nan])])
         if (error_size := float(np.sqrt(np.mean(error**2)))) <= self.rough_tolerance:
             has_drifted = abs(error - np.median(error)) > np.concatenate(allowances)
             yield Fit(path, unit, sign, has_passed, error_size, has_drifted.mean() <= _MOST_MISSED_SHARE)
