@@ -1,8 +1,8 @@
 //! The engine through its public interface, with prost's generated types as the second opinion.
 
 use heat_core::{
-    CellType, Column, Engine, ErrorKind, Event, Events, Frame, Input, Layout, Rows, Snapshot, Table, TickMode,
-    TickTime, entity_id, fnv1a,
+    CellType, Column, Engine, ErrorKind, Events, Frame, Input, Layout, Rows, Snapshot, Table, TickMode, TickTime,
+    entity_id, fnv1a,
 };
 use proptest::num::f64::ANY as ANY_F64;
 use proptest::prelude::*;
