@@ -91,7 +91,8 @@ def test_the_panel_shows_who_is_there_below_the_messages_and_leaves_nothing_behi
     terminal = Terminal()
     with start_heat("record", "dis://127.0.0.1:0", "-o", tmp_path, "--debug", **terminal.options()) as process:
         port = int(re.search(r"127\.0\.0\.1:(\d+)", terminal.screen(once=r"127\.0\.0\.1:[1-9]"))[1])
-        states = [pdus.state(1, marking=b"Ax\x1b[2Je"), pdus.state(2, marking=b"Bear", force=2), pdus.state(3, force=2)]
+        clearing = "Ax\x9b2Je".encode()  # A terminal that obeyed it would wipe the screen.
+        states = [pdus.state(1, marking=clearing), pdus.state(2, marking=b"Bear", force=2), pdus.state(3, force=2)]
         send(port, *states, pdus.fire(1, 2))
         shown = terminal.screen(once=r"last shots(.*\n)+running.* 3 entities")
         assert re.search(r"sides +friendly: 1 land\n +hostile: 2 land\nlast shots \S+Z Ax.*e fired .*at Bear", shown)

@@ -94,6 +94,8 @@ class SimConnectSource(Source):
         if self._flight.latest and not self._is_current(self._flight.latest):
             # An operator may start long after the last flight, and its end belongs in no new recording.
             self._published, self._snapshot = self._flight.latest, Snapshot()
+        elif self._flight.latest is not self._published:
+            self._snapshot = Snapshot()  # The last session's aircraft has no stay to end in this one.
 
     def sample(self, time: TickTime) -> Snapshot:
         self._clock_ns = time.time_ns
