@@ -141,7 +141,7 @@ class Publisher:
         self._tell_of_outage()
         with self._lock:
             is_idle = self._is_between_sessions and sender.is_done
-            gives_up = is_ending and (sender.is_done or sender.is_away or self._is_overdue)
+            gives_up = is_ending and (sender.is_done or self._is_away or self._is_overdue)
             self._has_retired = not self._inbox and (is_idle or gives_up)
             if self._has_retired and is_idle and sender.spool:
                 sender.spool.close()  # The next session may want it at once.
