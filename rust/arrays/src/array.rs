@@ -1,7 +1,5 @@
 //! A borrowed one-dimensional array.
 
-use std::ops::Range;
-
 use crate::prefetch::prefetch;
 
 /// So many elements ahead, a column of wide rows is asked for.
@@ -60,46 +58,41 @@ impl<'a> Array<'a> {
         *self.bytes[position * self.stride_bytes..].first_chunk().expect("the element is that wide")
     }
 
-    /// Appends the elements at `positions`, which are `N` bytes wide, each as `read` makes it.
+    /// Gives `update` each of `out` with the element at its position, which is `N` bytes wide.
     #[inline(always)]
-    fn read_each<const N: usize, T: Copy + Default>(
-        &self,
-        positions: Range<usize>,
-        mut read: impl FnMut([u8; N]) -> T,
-        out: &mut Vec<T>,
-    ) {
-        let Some(last) = positions.clone().last() else { return };
-        let (stride_bytes, start) = (self.stride_bytes, out.len());
-        let before_last = &self.bytes[positions.start * stride_bytes..last * stride_bytes];
-        out.resize(start + positions.len(), T::default());
-        let (out_last, out) = out[start..].split_last_mut().expect("there is a last");
+    fn update_each<const N: usize, T>(&self, out: &mut [T], mut update: impl FnMut(&mut T, [u8; N])) {
+        let Some((out_last, out)) = out[..self.len].split_last_mut() else { return };
+        let (stride_bytes, last) = (self.stride_bytes, out.len());
+        let before_last = &self.bytes[..last * stride_bytes];
         // All but the last are followed by a whole stride, and then the loop needs no checks.
         if stride_bytes == N {
             for (out, &element) in out.iter_mut().zip(before_last.as_chunks().0) {
-                *out = read(element);
+                update(out, element);
             }
         } else if stride_bytes > N {
             for (out, stride) in out.iter_mut().zip(before_last.chunks_exact(stride_bytes)) {
                 prefetch(stride, AHEAD_LEN * stride_bytes);
-                *out = read(*stride.first_chunk().expect("a stride holds an element"));
+                update(out, *stride.first_chunk().expect("a stride holds an element"));
             }
         } else {
-            out.iter_mut().zip(positions).for_each(|(out, position)| *out = read(self.fixed(position)));
+            out.iter_mut().enumerate().for_each(|(position, out)| update(out, self.fixed(position)));
         }
-        *out_last = read(self.fixed(last));
+        update(out_last, self.fixed(last));
     }
 
-    /// Each element as `read` makes it from a 64-bit integer.
+    /// The same, with each element as a 64-bit integer.
     #[inline(always)]
-    pub fn map_integers<T: Copy + Default>(&self, mut read: impl FnMut(i64) -> T) -> Result<Vec<T>, BadPositions> {
-        let mut mapped = Vec::with_capacity(self.len);
+    pub(crate) fn update_with_integers<T>(
+        &self,
+        out: &mut [T],
+        mut update: impl FnMut(&mut T, i64),
+    ) -> Result<(), BadPositions> {
         macro_rules! widened {
             ($type:ty) => {
-                self.read_each(
-                    0..self.len,
+                self.update_each(
+                    out,
                     #[inline(always)]
-                    |bytes| read(<$type>::from_ne_bytes(bytes) as i64),
-                    &mut mapped,
+                    |out, bytes| update(out, <$type>::from_ne_bytes(bytes) as i64),
                 )
             };
         }
@@ -113,15 +106,19 @@ impl<'a> Array<'a> {
             (Kind::Signed | Kind::Unsigned, 8) => widened!(i64),
             _ => return Err(BadPositions::NotIntegers),
         }
-        Ok(mapped)
+        Ok(())
     }
 
-    /// Each element as `read` makes it from whether it is `value`. A text counts as its first byte, so 0 is the empty one.
+    /// Each element as `read` makes it from a 64-bit integer.
     #[inline(always)]
-    pub(crate) fn map_equal<T: Copy + Default>(&self, value: i64, mut read: impl FnMut(bool) -> T) -> Vec<T> {
-        let first_bytes = Self { width_bytes: 1, kind: Kind::Unsigned, ..*self };
-        let integers = if self.kind == Kind::Bytes { &first_bytes } else { self };
-        integers.map_integers(|integer| read(integer == value)).expect("they are integers")
+    pub fn map_integers<T: Copy + Default>(&self, mut read: impl FnMut(i64) -> T) -> Result<Vec<T>, BadPositions> {
+        let mut mapped = vec![T::default(); self.len];
+        self.update_with_integers(
+            &mut mapped,
+            #[inline(always)]
+            |out, integer| *out = read(integer),
+        )?;
+        Ok(mapped)
     }
 
     /// The elements as 64-bit integers.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::array::{Array, BadPositions};
+use crate::marks::Marks;
 
 /// The bytes of the elements at `positions`.
 pub fn take(array: &Array, positions: &Array) -> Result<Vec<u8>, BadPositions> {
@@ -75,40 +76,23 @@ pub(crate) fn append_run(array: &Array, run: Range<usize>, out: &mut Vec<u8>) {
 
 /// The bytes of the elements whose mark is not `unwanted`, or None if that is all of them.
 pub fn keep(array: &Array, marks: &Array, unwanted: i64) -> Option<Vec<u8>> {
-    let is_marked = marks.map_equal(unwanted, |is_unwanted| !is_unwanted);
-    let count = is_marked.iter().map(|&is_marked| u32::from(is_marked)).sum::<u32>() as usize;
-    Some(match array.width_bytes {
-        _ if count == marks.len => return None,
-        1 => keep_narrow::<1>(array, &is_marked, count),
-        8 => keep_narrow::<8>(array, &is_marked, count),
-        12 => keep_narrow::<12>(array, &is_marked, count),
-        _ => keep_wide(array, &is_marked, count),
+    let wanted = Marks::other_than(marks, unwanted);
+    Some(match (array.width_bytes, array.stride_bytes) {
+        _ if wanted.count() == marks.len => return None,
+        (1, 1) => keep_narrow::<1>(array, &wanted),
+        (8, 8) => keep_narrow::<8>(array, &wanted),
+        (12, 12) => keep_narrow::<12>(array, &wanted),
+        _ => {
+            let mut kept = Vec::with_capacity(wanted.count() * array.width_bytes);
+            wanted.for_each_run(|run| append_run(array, run, &mut kept));
+            kept
+        }
     })
 }
 
-/// Marks follow no pattern, so no branch depends on them: every element is written, and the next may overwrite it.
-fn keep_narrow<const N: usize>(array: &Array, is_marked: &[bool], count: usize) -> Vec<u8> {
-    if array.stride_bytes != N {
-        return keep_wide(array, is_marked, count);
-    }
-    let (mut kept, mut end) = (vec![[0; N]; count + 1], 0);
-    for (&element, &is_marked) in array.bytes.as_chunks().0.iter().zip(is_marked) {
-        kept[end] = element;
-        end += usize::from(is_marked);
-    }
-    kept.truncate(count);
-    kept.into_flattened()
-}
-
-fn keep_wide(array: &Array, is_marked: &[bool], count: usize) -> Vec<u8> {
-    let (mut kept, mut start) = (Vec::with_capacity(count * array.width_bytes), 0);
-    for run in is_marked.chunk_by(bool::eq) {
-        if run[0] {
-            append_run(array, start..start + run.len(), &mut kept);
-        }
-        start += run.len();
-    }
-    kept
+fn keep_narrow<const N: usize>(array: &Array, wanted: &Marks) -> Vec<u8> {
+    let elements = array.bytes.as_chunks::<N>().0;
+    wanted.map(|position| elements[position]).into_flattened()
 }
 
 /// The bytes of all the elements.

@@ -21,18 +21,13 @@ const MOST_SKIPPED_ROWS: usize = 16;
 /// One 64-bit number for each row of `columns`, whatever their widths. Rows of one integer each never share one, and
 /// other rows that differ practically never do.
 pub fn identities(columns: &[Array]) -> Vec<u64> {
-    let Some((first, others)) = columns.split_first() else { return Vec::new() };
-    others.iter().fold(mix_column(first, || 0), |mixed, column| {
-        let mut mixed = mixed.iter();
-        mix_column(column, move || mixed.next().copied().unwrap_or(0))
-    })
-}
-
-/// Mixes each element into what `so_far` gives next.
-#[inline(always)]
-fn mix_column(column: &Array, mut so_far: impl FnMut() -> u64) -> Vec<u64> {
-    let mixed = column.map_integers(|integer| mix(so_far(), integer as u64));
-    mixed.unwrap_or_else(|_| (0..column.len).map(|position| mix_text(so_far(), column.element(position))).collect())
+    let mut ids = vec![0; columns.first().map_or(0, |column| column.len)];
+    for column in columns {
+        if column.update_with_integers(&mut ids, |id, integer| *id = mix(*id, integer as u64)).is_err() {
+            ids.iter_mut().enumerate().for_each(|(position, id)| *id = mix_text(*id, column.element(position)));
+        }
+    }
+    ids
 }
 
 #[inline(always)]

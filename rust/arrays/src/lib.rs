@@ -6,6 +6,7 @@ mod array;
 mod copying;
 mod key_index;
 mod key_map;
+mod marks;
 mod neighbours;
 mod prefetch;
 mod renumbering;

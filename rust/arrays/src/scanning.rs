@@ -2,6 +2,7 @@
 
 use crate::array::{Array, BadPositions};
 use crate::key_index::ABSENT;
+use crate::marks::Marks;
 
 /// The positions in `now` whose bytes differ from those at their `earlier` position in `before`, if they have one.
 pub fn differing(now: &Array, before: &Array, earlier: &[i64]) -> Result<Vec<i64>, BadPositions> {
@@ -34,21 +35,12 @@ fn differing_by(
 
 /// How many elements of `column` are `value`.
 pub fn count(column: &Array, value: i64) -> usize {
-    let mut count = 0;
-    column.map_equal(value, |is_equal| count += usize::from(is_equal));
-    count
+    column.len - Marks::other_than(column, value).count()
 }
 
 /// The positions of the elements of `column` that are not `value`.
 pub fn other_than(column: &Array, value: i64) -> Vec<i64> {
-    // No branch depends on the elements: every position is written, and the next may overwrite it.
-    let (mut found, mut count, mut position) = (vec![0; column.len + 1], 0, 0);
-    column.map_equal(value, |is_equal| {
-        found[count] = position;
-        (count, position) = (count + usize::from(!is_equal), position + 1);
-    });
-    found.truncate(count);
-    found
+    Marks::other_than(column, value).map(|position| position as i64)
 }
 
 /// For each of `len` groups, how many of the `values` are in it and the lowest of those. ABSENT is no group.

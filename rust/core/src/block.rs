@@ -30,62 +30,62 @@ pub struct Block {
     pieces: Pieces,
 }
 
+/// Some bytes of the arena.
+#[derive(Debug, Clone, Copy, Default)]
+struct Piece {
+    start: usize,
+    size_bytes: usize,
+}
+
+impl From<Range<usize>> for Piece {
+    #[inline(always)]
+    fn from(range: Range<usize>) -> Self {
+        Self { start: range.start, size_bytes: range.end - range.start }
+    }
+}
+
 /// The other pieces of each place, in the order in which they go out.
 #[derive(Debug)]
 struct Pieces {
     /// Every place's first piece, then every place's second, and so on: most have few, and this keeps those together.
-    ranges: Vec<Range<usize>>,
-    /// Where in `ranges` each place's next piece goes.
-    ends: [usize; BLOCK_LEN],
+    ranks: Vec<[Piece; BLOCK_LEN]>,
+    counts: [usize; BLOCK_LEN],
     sizes: [usize; BLOCK_LEN],
     is_empty: bool,
 }
-
-const NO_ENDS: [usize; BLOCK_LEN] = {
-    let (mut ends, mut place) = ([0; BLOCK_LEN], 0);
-    while place < BLOCK_LEN {
-        ends[place] = place;
-        place += 1;
-    }
-    ends
-};
 
 impl Pieces {
     /// Adds each piece to those of its place.
     #[inline(always)]
     fn extend(&mut self, pieces: impl Iterator<Item = (usize, Range<usize>)>) {
         self.is_empty = false;
-        let mut ranges = &mut self.ranges[..];
+        let mut ranks = &mut self.ranks[..];
         for (place, piece) in pieces {
-            let (place, end) = (place % BLOCK_LEN, self.ends[place % BLOCK_LEN]);
-            if end >= ranges.len() {
-                ranges = with_another_rank(&mut self.ranges);
+            let (place, piece, count) = (place % BLOCK_LEN, Piece::from(piece), self.counts[place % BLOCK_LEN]);
+            match ranks.get_mut(count) {
+                Some(rank) => rank[place] = piece,
+                None => ranks = with_another_rank(&mut self.ranks, piece),
             }
-            self.ends[place] = end + BLOCK_LEN;
-            self.sizes[place] += piece.end - piece.start;
-            ranges[end] = piece;
+            self.counts[place] = count + 1;
+            self.sizes[place] += piece.size_bytes;
         }
     }
 
     #[inline(always)]
-    fn for_each_of(&self, place: usize, mut visit: impl FnMut(Range<usize>)) {
-        let (ranges, mut at) = (&self.ranges[..], place);
-        while at < self.ends[place % BLOCK_LEN] {
-            visit(ranges[at].clone());
-            at += BLOCK_LEN;
-        }
+    fn of(&self, place: usize) -> impl Iterator<Item = Piece> {
+        self.ranks[..self.counts[place % BLOCK_LEN]].iter().map(move |rank| rank[place % BLOCK_LEN])
     }
 }
 
 #[cold]
-fn with_another_rank(ranges: &mut Vec<Range<usize>>) -> &mut [Range<usize>] {
-    ranges.resize(ranges.len() + BLOCK_LEN, 0..0);
-    ranges
+fn with_another_rank(ranks: &mut Vec<[Piece; BLOCK_LEN]>, piece: Piece) -> &mut [[Piece; BLOCK_LEN]] {
+    ranks.push([piece; BLOCK_LEN]);
+    ranks
 }
 
 impl Block {
     pub fn new() -> Self {
-        let pieces = Pieces { ranges: Vec::new(), ends: NO_ENDS, sizes: [0; BLOCK_LEN], is_empty: true };
+        let pieces = Pieces { ranks: Vec::new(), counts: [0; BLOCK_LEN], sizes: [0; BLOCK_LEN], is_empty: true };
         Self { arena: Buffer::default(), templates_end: 0, leads: Vec::new(), pieces }
     }
 
@@ -120,23 +120,21 @@ impl Block {
     }
 
     /// Puts the headers of two fields before whatever pieces `give` gives each of the `holders`, unless they are empty.
+    /// The first piece grows by them, so each must have `TWO_HEADERS_ROOM_BYTES` of the arena free before it.
     #[inline(always)]
     pub fn enclose(&mut self, keys: TwoKeys, holders: Mask, give: impl FnOnce(&mut Self)) {
-        let (headers, sizes_before) = (self.pieces.ends, self.pieces.sizes);
-        self.give(places(holders).map(|place| (place, 0..0)));
+        let (firsts, sizes_before) = (self.pieces.counts, self.pieces.sizes);
         give(self);
-        let (base, mut at) = (self.arena.len(), 0);
-        let (room, ranges) = (self.arena.spare(BLOCK_LEN * TWO_HEADERS_ROOM_BYTES), &mut self.pieces.ranges[..]);
+        let (arena, ranks) = (self.arena.bytes_mut(), &mut self.pieces.ranks[..]);
         for place in places(holders) {
-            let size_bytes = self.pieces.sizes[place] - sizes_before[place];
-            if size_bytes > 0 {
-                let end = keys.write_headers(size_bytes, room, at);
-                ranges[headers[place]] = base + at..base + end;
-                self.pieces.sizes[place] += end - at;
-                at = end;
+            let length = self.pieces.sizes[place] - sizes_before[place];
+            if length > 0 {
+                let first = &mut ranks[firsts[place]][place];
+                let header_bytes = keys.write_headers_before(length, arena, first.start);
+                *first = Piece { start: first.start - header_bytes, size_bytes: header_bytes + first.size_bytes };
+                self.pieces.sizes[place] += header_bytes;
             }
         }
-        self.arena.commit(at);
     }
 
     #[inline]
@@ -146,7 +144,9 @@ impl Block {
 
     /// Appends to `out` what `give` has given the entity at `place`.
     pub fn gather(&self, place: usize, out: &mut Vec<u8>) {
-        self.pieces.for_each_of(place, |piece| out.extend_from_slice(&self.arena.bytes()[piece]));
+        for Piece { start, size_bytes } in self.pieces.of(place) {
+            out.extend_from_slice(&self.arena.bytes()[start..][..size_bytes]);
+        }
     }
 
     /// Appends the entities in `slots` to `frame`, notes in `written` where each one's components lie, and clears.
@@ -170,7 +170,7 @@ impl Block {
         self.arena.truncate(self.templates_end);
         self.leads.clear();
         if !std::mem::replace(&mut self.pieces.is_empty, true) {
-            (self.pieces.ends, self.pieces.sizes) = (NO_ENDS, [0; BLOCK_LEN]);
+            (self.pieces.counts, self.pieces.sizes) = ([0; BLOCK_LEN], [0; BLOCK_LEN]);
         }
     }
 }
@@ -193,33 +193,38 @@ fn lay_out<Leads: AsRef<[Range<usize>]>>(
         prefetch(heads.bytes(), head.start + BLOCK_LEN * heads.pitch_bytes());
         at = keys.write_headers(head.end - head.start + size_bytes, out, at);
         at = match heads.pitch_bytes() {
-            ..=SHORT_HEAD_BYTES => copy_piece::<SHORT_HEAD_BYTES>(heads.bytes(), head, out, at),
-            _ => copy_piece::<STEP_BYTES>(heads.bytes(), head, out, at),
+            ..=SHORT_HEAD_BYTES => copy_piece::<SHORT_HEAD_BYTES>(heads.bytes(), head.into(), out, at),
+            _ => copy_piece::<STEP_BYTES>(heads.bytes(), head.into(), out, at),
         };
         *written = base + at..base + at + size_bytes;
         for lead in leads.as_ref() {
-            let shift = place * (lead.end - lead.start);
-            at = copy_piece::<LEAD_STEP_BYTES>(arena, lead.start + shift..lead.end + shift, out, at);
+            let Piece { start, size_bytes } = lead.clone().into();
+            at = copy_piece::<LEAD_STEP_BYTES>(arena, Piece { start: start + place * size_bytes, size_bytes }, out, at);
         }
-        block.pieces.for_each_of(
-            place,
-            #[inline(always)]
-            |piece| at = copy_piece::<STEP_BYTES>(arena, piece, out, at),
-        );
+        for piece in block.pieces.of(place) {
+            at = copy_piece::<STEP_BYTES>(arena, piece, out, at);
+        }
     }
     at
 }
 
 /// Copies `piece` of `source` to `at` in `out`, `STEP` bytes at a time, and returns where it ends there.
 #[inline(always)]
-fn copy_piece<const STEP: usize>(source: &[u8], piece: Range<usize>, out: &mut [u8], at: usize) -> usize {
-    let (mut from, mut to) = (piece.start, at);
-    loop {
-        prefetch(out, to + FRAME_AHEAD_BYTES + STEP / 2);
-        out[to..to + STEP].copy_from_slice(&source[from..from + STEP]);
-        (from, to) = (from + STEP, to + STEP);
-        if from >= piece.end {
-            return at + (piece.end - piece.start);
-        }
+fn copy_piece<const STEP: usize>(source: &[u8], piece: Piece, out: &mut [u8], at: usize) -> usize {
+    copy_step::<STEP>(source, piece.start, out, at);
+    let mut done_bytes = STEP;
+    while done_bytes < piece.size_bytes {
+        copy_step::<STEP>(source, piece.start + done_bytes, out, at + done_bytes);
+        done_bytes += STEP;
     }
+    at + piece.size_bytes
+}
+
+#[inline(always)]
+fn copy_step<const STEP: usize>(source: &[u8], from: usize, out: &mut [u8], to: usize) {
+    // Put this way, each side takes one comparison.
+    let has_step = |len: usize, start: usize| len.checked_sub(STEP).is_some_and(|last| start <= last);
+    assert!(has_step(source.len(), from) && has_step(out.len(), to), "both have room to spare");
+    prefetch(out, to + FRAME_AHEAD_BYTES + STEP / 2);
+    out[to..][..STEP].copy_from_slice(&source[from..][..STEP]);
 }

@@ -200,28 +200,21 @@ fn up_to_nul(cell: &[u8]) -> &[u8] {
     &cell[..memchr::memchr(0, cell).unwrap_or(cell.len())]
 }
 
-/// Copies a text cell to `out`, with some bytes that follow it, and gives the text's length. That takes no branch that
-/// depends on the text. None if the cell is wide, is too near the end of `onward`, or holds more than ASCII.
-#[inline(always)]
-pub fn copy_ascii(onward: &[u8], width: usize, out: &mut [u8]) -> Option<usize> {
-    match width {
-        ..=16 => copy_ascii_within::<16>(onward, width, out),
-        17..=32 => copy_ascii_within::<32>(onward, width, out),
-        33..=64 => copy_ascii_within::<64>(onward, width, out),
-        _ => None,
-    }
-}
+/// The widest cell that `copy_ascii` takes.
+pub const WIDEST_ASCII_BYTES: usize = u64::BITS as usize;
 
+/// Copies `N` bytes to `out`, which start with a text cell, and gives the text's length. That takes no branch that depends
+/// on the text. None if the cell is too near the end of `onward`, or holds more than ASCII.
 #[inline(always)]
-fn copy_ascii_within<const N: usize>(onward: &[u8], width: usize, out: &mut [u8]) -> Option<usize> {
+pub fn copy_ascii<const N: usize>(onward: &[u8], width: usize, out: &mut [u8]) -> Option<usize> {
     let cell: [u8; N] = *onward.first_chunk()?;
     *out.first_chunk_mut()? = cell;
-    let (mut nuls, mut high_bytes) = (0u64, 0u64);
+    let (mut ends, mut high_bytes) = (1u64.unbounded_shl(width as u32), 0u64);
     for (number, &chunk) in cell.as_chunks().0.iter().enumerate() {
         let lanes = u8x16::from_array(chunk);
-        nuls |= u64::from(lanes.simd_eq(u8x16::splat(0)).to_bitmask()) << (16 * number);
+        ends |= u64::from(lanes.simd_eq(u8x16::splat(0)).to_bitmask()) << (16 * number);
         high_bytes |= u64::from(lanes.to_bitmask()) << (16 * number);
     }
-    let length = width.min(nuls.trailing_zeros() as usize);
-    (high_bytes.trailing_zeros() as usize >= length).then_some(length)
+    let before_end = !ends & ends.wrapping_sub(1);
+    (high_bytes & before_end == 0).then_some(ends.trailing_zeros() as usize)
 }

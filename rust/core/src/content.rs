@@ -18,7 +18,7 @@ use crate::small_message::SmallMessage;
 use crate::snapshot::Snapshot;
 use crate::table_memory::Source;
 use crate::template::Templates;
-use crate::wire::{Key, TwoKeys};
+use crate::wire::{Key, TWO_HEADERS_ROOM_BYTES, TwoKeys};
 
 /// One declared table, and which of this tick's rows are whose.
 #[derive(Debug)]
@@ -242,6 +242,7 @@ fn join(parts: &mut [Part], tables: &[BoundTable], keys: [Key; 2], block: &mut B
                 for (place, size_bytes) in part.packed_sizes(tables) {
                     let mut header = SmallMessage::default();
                     header.add_header(key, size_bytes);
+                    block.arena.append(&[0; TWO_HEADERS_ROOM_BYTES]);
                     block.give_copy(place, header.bytes());
                 }
             }

@@ -1,6 +1,6 @@
 //! The change gate of one component: it remembers what each entity last published, and holds back what is the same.
 
-use heat_arrays::prefetch_range;
+use heat_arrays::{prefetch, prefetch_range};
 
 use crate::block::Block;
 use crate::content::Content;
@@ -170,6 +170,9 @@ impl Gate {
     ) {
         let mut entities = [0; BLOCK_LEN];
         entities.iter_mut().zip(suspects).for_each(|(entity, &(block, place))| *entity = stretch[block].rows[place]);
+        for &(block, place) in suspects {
+            prefetch(self.published(stretch[block].slots[place]), 0);
+        }
         content.select(&entities[..suspects.len()]);
         content.put(snapshot, trial);
         for (at, &(block, place)) in suspects.iter().enumerate() {

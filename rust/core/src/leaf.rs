@@ -2,7 +2,7 @@
 
 use prost_reflect::Kind;
 
-use crate::cell::{CellType, copy_ascii};
+use crate::cell::CellType;
 use crate::rows::Rows;
 use crate::units::Conversion;
 use crate::wire::{Key, LONGEST_VARINT_BYTES, Prefix, write_padded_varint};
@@ -72,6 +72,12 @@ pub fn room_at(out: &mut [u8], at: usize) -> &mut [u8; WRITE_ROOM_BYTES] {
 }
 
 impl Value {
+    /// Whether it is a float, or takes one byte.
+    #[inline(always)]
+    pub fn has_usual_size(&self) -> bool {
+        !matches!(self, Self::Varint(0x80..))
+    }
+
     /// Writes the field at the start of `out`, and returns its size.
     #[inline(always)]
     pub fn write(self, prefix: Prefix, out: &mut [u8]) -> usize {
@@ -184,19 +190,12 @@ impl Leaf {
     }
 
     /// Writes the text that `row` gives at the start of `out`, and returns the field's size: 0 if it is unknown.
-    #[inline(always)]
+    #[inline(never)]
     pub fn write_text(&self, columns: Columns, row: &[u8], out: &mut [u8]) -> usize {
         if self.is_marked_unknown(columns, row) {
             return 0;
         }
-        let (cell, at) = (&row[columns.value as usize..], self.prefix.write(out));
-        if let CellType::Utf8(width) = self.cell
-            && let Some(length) = copy_ascii(cell, width, &mut out[at + 1..])
-        {
-            out[at] = length as u8;
-            return if length == 0 { 0 } else { at + 1 + length };
-        }
-        write_text(&self.cell.utf8(cell), self.prefix, out)
+        write_text(&self.cell.utf8(self.cell_in(columns, row)), self.prefix, out)
     }
 
     /// Whether `row` knows the value.
@@ -240,4 +239,12 @@ pub struct Columns {
     value: u32,
     /// Only if the leaf has a `known_input`.
     known: usize,
+}
+
+impl Columns {
+    /// All of `row` from the value's cell on.
+    #[inline(always)]
+    pub fn onward(self, row: &[u8]) -> &[u8] {
+        &row[self.value as usize..]
+    }
 }

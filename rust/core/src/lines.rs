@@ -1,20 +1,28 @@
 //! The inner loops of the row encoder: each adds one field to the line of every row in a batch.
+//!
+//! A line goes on at its cursor's position in `out`. A field that has the same size in every line moves no cursor: its
+//! loop gives that size, and the next gets as much less of `out`.
+
+use std::hint::select_unpredictable;
 
 use heat_arrays::prefetch_range;
 
-use crate::cell::CellType;
+use crate::cell::{CellType, WIDEST_ASCII_BYTES, copy_ascii};
 use crate::id_cache::IdCache;
-use crate::leaf::{Leaf, Route, WRITE_ROOM_BYTES, room_at};
+use crate::leaf::{Columns, Leaf, Route, Value, WRITE_ROOM_BYTES, room_at};
 use crate::mask::as_run;
 use crate::plan::{Step, constant_bytes};
 use crate::rows::Rows;
-use crate::wire::{Key, close_nested};
+use crate::wire::Key;
 
 /// The most rows in a batch.
 pub const BATCH_LEN: usize = 128;
 
 /// How far a cursor of 16 bits can point.
 pub const SHORT_REACH_BYTES: usize = 1 << u16::BITS;
+
+/// Room past a cursor for any write whose size is known beforehand.
+pub const CURSOR_ROOM_BYTES: usize = WRITE_ROOM_BYTES + WIDEST_ASCII_BYTES;
 
 /// Where a line goes on, from the start of its batch. 16 bits do for all but the widest rows, and need no checking.
 pub trait Cursor: Copy + Default {
@@ -49,7 +57,7 @@ macro_rules! cursor {
         }
     };
 }
-cursor!(u16, ..SHORT_REACH_BYTES + WRITE_ROOM_BYTES);
+cursor!(u16, ..SHORT_REACH_BYTES + CURSOR_ROOM_BYTES);
 cursor!(u32, ..);
 
 /// Some rows of a table.
@@ -68,39 +76,49 @@ impl<'a> Batch<'a> {
         Self { rows, numbers, run }
     }
 
-    /// Adds the fields that `steps` describe to each row's line in `out`.
-    pub fn put_steps<C: Cursor>(&self, steps: &[Step], cursors: &mut [C], out: &mut [u8], ids: &mut IdCache) {
-        for step in steps {
-            match step {
-                Step::Leaf(leaf @ Leaf { route: Route::Id, cell: CellType::U64, known_input: None, .. }) => {
-                    self.put_ids(leaf, cursors, out, ids);
+    /// Adds the fields that `steps` describe to each row's line in `out`. Gives how far every cursor then lags behind.
+    pub fn put_steps<C: Cursor>(&self, steps: &[Step], cursors: &mut [C], out: &mut [u8], ids: &mut IdCache) -> usize {
+        steps.iter().fold(0, |lag_bytes, step| {
+            let out = &mut out[lag_bytes..];
+            lag_bytes
+                + match step {
+                    Step::Constant(_, bytes) => put_constant(bytes, cursors, out),
+                    Step::Nested(key, inner) => self.put_nested(*key, inner, cursors, out, ids),
+                    Step::Leaf(leaf @ Leaf { route: Route::Id, cell: CellType::U64, known_input: None, .. }) => {
+                        self.put_ids(leaf, cursors, out, ids)
+                    }
+                    Step::Leaf(leaf @ Leaf { route: Route::Text, .. }) => put_texts(self, leaf, cursors, out),
+                    Step::Leaf(leaf) => put_values(self, leaf, cursors, out),
                 }
-                Step::Leaf(leaf) => put_leaf(self, leaf, cursors, out),
-                Step::Constant(_, bytes) => put_constant(bytes, cursors, out),
-                Step::Nested(key, inner) => self.put_nested(*key, inner, cursors, out, ids),
-            }
-        }
+        })
     }
 
     /// A message in which nothing is known is taken back.
-    fn put_nested<C: Cursor>(&self, key: Key, inner: &[Step], cursors: &mut [C], out: &mut [u8], ids: &mut IdCache) {
-        let (key, unknown_bytes, out) = (key.encoded(), constant_bytes(inner), C::reach(out));
-        let starts = &mut [C::default(); BATCH_LEN][..cursors.len()];
-        cursors.iter().for_each(|cursor| _ = key.write(room_at(out, cursor.position())));
-        cursors.iter_mut().for_each(|cursor| cursor.advance(key.len + 1));
+    fn put_nested<C: Cursor>(
+        &self,
+        key: Key,
+        inner: &[Step],
+        cursors: &mut [C],
+        out: &mut [u8],
+        ids: &mut IdCache,
+    ) -> usize {
+        let (key, unknown_bytes) = (key.encoded(), constant_bytes(inner));
+        let (starts, header_bytes) = (&mut [C::default(); BATCH_LEN][..cursors.len()], key.len + 1);
         starts.copy_from_slice(cursors);
-        self.put_steps(inner, cursors, out, ids);
+        let lag_bytes = self.put_steps(inner, cursors, &mut out[header_bytes..], ids);
+        let out = C::reach(out);
         for (cursor, start) in cursors.iter_mut().zip(starts) {
-            let (start, end) = (start.position(), cursor.position());
-            *cursor =
-                C::at(if end - start > unknown_bytes { close_nested(out, start..end) } else { start - 1 - key.len });
+            let length = cursor.position() + lag_bytes - start.position();
+            let size_bytes = if length > unknown_bytes { key.enclose(length, &mut out[start.position()..]) } else { 0 };
+            *cursor = C::at(start.position() + size_bytes);
         }
+        0
     }
 
-    fn put_ids<C: Cursor>(&self, leaf: &Leaf, cursors: &mut [C], out: &mut [u8], ids: &mut IdCache) {
+    fn put_ids<C: Cursor>(&self, leaf: &Leaf, cursors: &mut [C], out: &mut [u8], ids: &mut IdCache) -> usize {
         let (leaf, mut encoded_id) = (Leaf { cell: CellType::U64, ..*leaf }, ids.encoder(self.rows.len()));
         let (columns, out) = (leaf.columns(self.rows), C::reach(out));
-        self.for_each_row(
+        self.for_each_onward(
             cursors,
             #[inline(always)]
             |row, at| {
@@ -114,57 +132,104 @@ impl<'a> Batch<'a> {
                 prefix_bytes + usize::from(id.size_bytes)
             },
         );
+        0
     }
 
-    /// Gives `write` each row and its cursor's position, and moves the cursor on by the size that comes back.
+    /// The bytes from each row's start to its table's end.
     #[inline(always)]
-    fn for_each_row<C: Cursor>(&self, cursors: &mut [C], mut write: impl FnMut(&[u8], usize) -> usize) {
-        let Some(run) = self.run else { return self.for_each_onward(cursors, write) };
-        for (row, cursor) in run.chunks_exact(self.rows.stride_bytes()).zip(cursors) {
-            cursor.advance(write(row, cursor.position()));
-        }
+    fn onward_rows(&self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        let (table, stride_bytes) = (self.rows.onward(0), self.rows.stride_bytes());
+        self.numbers.iter().map(move |&number| &table[number as usize * stride_bytes..])
     }
 
-    /// The same, with all that follows each row in its table.
+    /// Gives `write` each of those and its cursor's position, and moves the cursor on by the size that comes back.
     #[inline(always)]
     fn for_each_onward<C: Cursor>(&self, cursors: &mut [C], mut write: impl FnMut(&[u8], usize) -> usize) {
-        for (&number, cursor) in self.numbers.iter().zip(cursors) {
-            cursor.advance(write(self.rows.onward(number), cursor.position()));
+        for (onward, cursor) in self.onward_rows().zip(cursors) {
+            cursor.advance(write(onward, cursor.position()));
         }
     }
 }
 
-fn put_constant<C: Cursor>(bytes: &[u8], cursors: &mut [C], out: &mut [u8]) {
-    let out = C::reach(out);
-    for chunk in bytes.chunks(8) {
+fn put_constant<C: Cursor>(bytes: &[u8], cursors: &[C], out: &mut [u8]) -> usize {
+    for (number, chunk) in bytes.chunks(8).enumerate() {
         let padded: [u8; 8] = std::array::from_fn(|at| chunk.get(at).copied().unwrap_or(0));
+        let out = C::reach(&mut out[8 * number..]);
         cursors.iter().for_each(|cursor| room_at(out, cursor.position())[..8].copy_from_slice(&padded));
-        cursors.iter_mut().for_each(|cursor| cursor.advance(chunk.len()));
     }
+    bytes.len()
 }
 
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt"))]
-fn put_leaf<C: Cursor>(batch: &Batch, leaf: &Leaf, cursors: &mut [C], out: &mut [u8]) {
+fn put_texts<C: Cursor>(batch: &Batch, leaf: &Leaf, cursors: &mut [C], out: &mut [u8]) -> usize {
+    let columns = leaf.columns(batch.rows);
+    match (leaf.cell, leaf.known_input) {
+        (CellType::Utf8(..=16), None) => put_ascii_texts::<C, 16>(batch, leaf, cursors, out),
+        (CellType::Utf8(17..=32), None) => put_ascii_texts::<C, 32>(batch, leaf, cursors, out),
+        (CellType::Utf8(33..=WIDEST_ASCII_BYTES), None) => {
+            put_ascii_texts::<C, WIDEST_ASCII_BYTES>(batch, leaf, cursors, out);
+        }
+        _ => batch.for_each_onward(cursors, |row, at| leaf.write_text(columns, row, &mut out[at..])),
+    }
+    0
+}
+
+/// For cells of up to `N` bytes, which mostly hold ASCII.
+#[inline(always)]
+fn put_ascii_texts<C: Cursor, const N: usize>(batch: &Batch, leaf: &Leaf, cursors: &mut [C], out: &mut [u8]) {
+    let (columns, prefix, width, out) = (leaf.columns(batch.rows), leaf.prefix, leaf.cell.size_bytes(), C::reach(out));
+    batch.for_each_onward(
+        cursors,
+        #[inline(always)]
+        |onward, at| {
+            let room = &mut out[at..at + CURSOR_ROOM_BYTES];
+            let prefix_bytes = prefix.write(room);
+            match copy_ascii::<N>(columns.onward(onward), width, &mut room[prefix_bytes + 1..]) {
+                Some(length) => {
+                    room[prefix_bytes] = length as u8;
+                    select_unpredictable(length == 0, 0, prefix_bytes + 1 + length)
+                }
+                None => leaf.write_text(columns, onward, &mut out[at..]),
+            }
+        },
+    );
+}
+
+#[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt"))]
+fn put_values<C: Cursor>(batch: &Batch, leaf: &Leaf, cursors: &mut [C], out: &mut [u8]) -> usize {
     let (columns, out) = (leaf.columns(batch.rows), C::reach(out));
     leaf.specialized(
         #[inline(always)]
-        |leaf| match leaf.route {
-            Route::Text => batch.for_each_onward(
-                cursors,
-                #[inline(always)]
-                |onward, at| leaf.write_text(columns, onward, &mut out[at..]),
-            ),
-            _ => batch.for_each_row(
-                cursors,
-                #[inline(always)]
-                |row, at| {
-                    leaf.value(columns, row).map_or(
-                        0,
-                        #[inline(always)]
-                        |value| value.write(leaf.prefix, room_at(out, at)),
-                    )
-                },
-            ),
+        |leaf| match batch.run {
+            Some(run) => put_values_of(run.chunks_exact(batch.rows.stride_bytes()), leaf, columns, cursors, out),
+            None => put_values_of(batch.onward_rows(), leaf, columns, cursors, out),
         },
-    );
+    )
+}
+
+/// Mostly every row knows the value, and it is a float or takes one byte.
+#[inline(always)]
+fn put_values_of<'a, C: Cursor>(
+    rows: impl Iterator<Item = &'a [u8]> + Clone,
+    leaf: Leaf,
+    columns: Columns,
+    cursors: &mut [C],
+    out: &mut [u8],
+) -> usize {
+    let (mut usual_count, mut usual_bytes) = (0, 0);
+    for (row, cursor) in rows.clone().zip(cursors.iter()) {
+        let Some(value) = leaf.value(columns, row).filter(Value::has_usual_size) else { break };
+        usual_bytes = value.write(leaf.prefix, room_at(out, cursor.position()));
+        usual_count += 1;
+    }
+    if usual_count == cursors.len() {
+        return usual_bytes;
+    }
+    cursors[..usual_count].iter_mut().for_each(|cursor| cursor.advance(usual_bytes));
+    for (row, cursor) in rows.skip(usual_count).zip(&mut cursors[usual_count..]) {
+        if let Some(value) = leaf.value(columns, row) {
+            cursor.advance(value.write(leaf.prefix, room_at(out, cursor.position())));
+        }
+    }
+    0
 }

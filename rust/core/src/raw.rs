@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
-use heat_arrays::prefetch;
+use heat_arrays::prefetch_range;
 
 use crate::rows::AHEAD_BYTES;
 
 const LANE_BYTES: usize = 32;
+
+/// The masks of so many lanes stay in registers.
+const MOST_LANES: usize = 6;
 
 /// Neighbouring bytes that are compared in one step.
 type Lane = [u8; LANE_BYTES];
@@ -15,103 +18,105 @@ type Lane = [u8; LANE_BYTES];
 pub const SPARE_BYTES: usize = LANE_BYTES;
 
 /// Cells that lie close together, with the gaps between them.
-#[derive(Debug)]
-struct Span {
+#[derive(Debug, Default)]
+pub struct Span {
     in_row: Range<usize>,
     packed_start: usize,
-    /// For each of its lanes, all ones where the bytes count.
-    masks: Vec<Lane>,
+    /// All ones where the bytes count.
+    masks: [Lane; MOST_LANES],
 }
 
 /// Which bytes of a row are remembered, and how they are packed and compared.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Cells {
-    spans: Vec<Span>,
+    /// There is at least one.
+    pub spans: Vec<Span>,
     /// Their size when packed.
     pub width_bytes: usize,
 }
 
+impl Default for Cells {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
 impl Cells {
-    pub fn new(mut cells: Vec<Range<usize>>) -> Self {
-        let mut spans: Vec<Span> = Vec::new();
-        cells.sort_by_key(|cell| cell.start);
-        for cell in cells {
-            if spans.last().is_none_or(|span| cell.start > span.in_row.end + LANE_BYTES / 2) {
-                let packed_start = spans.iter().map(|span| span.in_row.len()).sum();
-                spans.push(Span { in_row: cell.clone(), packed_start, masks: Vec::new() });
+    pub fn new(cells: Vec<Range<usize>>) -> Self {
+        let mut offsets: Vec<usize> = cells.into_iter().flatten().collect();
+        offsets.sort_unstable();
+        let first = offsets.first().copied().unwrap_or(0);
+        let (mut spans, mut span) = (Vec::new(), Span { in_row: first..first, ..Span::default() });
+        for offset in offsets {
+            if offset > span.in_row.end + LANE_BYTES / 2 || offset >= span.in_row.start + MOST_LANES * LANE_BYTES {
+                let next = Span { in_row: offset..offset, packed_start: span.packed_end(), ..Span::default() };
+                spans.push(std::mem::replace(&mut span, next));
             }
-            let Span { in_row, masks, .. } = spans.last_mut().expect("there is one now");
-            in_row.end = in_row.end.max(cell.end);
-            masks.resize(in_row.len().div_ceil(LANE_BYTES), [0; LANE_BYTES]);
-            masks.as_flattened_mut()[cell.start - in_row.start..][..cell.len()].fill(u8::MAX);
+            span.masks.as_flattened_mut()[offset - span.in_row.start] = u8::MAX;
+            span.in_row.end = offset + 1;
         }
-        Self { width_bytes: spans.iter().map(|span| span.in_row.len()).sum(), spans }
+        let width_bytes = span.packed_end();
+        spans.push(span);
+        Self { spans, width_bytes }
     }
 
     pub fn pack(&self, row: &[u8], packed: &mut [u8]) {
-        for Span { in_row, packed_start, .. } in &self.spans {
-            packed[*packed_start..][..in_row.len()].copy_from_slice(&row[in_row.clone()]);
-        }
-    }
-
-    /// Calls `run` with a comparer. Most tables have one short span, whose masks then stay in registers, so a loop over
-    /// rows belongs inside `run`.
-    #[inline(always)]
-    pub fn comparing<Out>(&self, run: impl FnOnce(Comparer) -> Out) -> Out {
-        let Some((first, others)) = self.spans.split_first() else { return run(Comparer::default()) };
-        let start = first.in_row.start;
-        match (&first.masks[..], others) {
-            (&[mask], []) => run(Comparer { start, masks: &[mask], others: &[] }),
-            (&[mask, next], []) => run(Comparer { start, masks: &[mask, next], others: &[] }),
-            (masks, others) => run(Comparer { start, masks, others }),
+        for span in &self.spans {
+            packed[span.packed_start..span.packed_end()].copy_from_slice(&row[span.in_row.clone()]);
         }
     }
 }
 
-/// Compares packed cells with those of a row.
-#[derive(Clone, Copy, Default)]
+impl Span {
+    fn packed_end(&self) -> usize {
+        self.packed_start + self.in_row.len()
+    }
+
+    /// Calls `run` with a comparer for the rows of `table`. The compiler makes a copy of `run` for each number of lanes,
+    /// so a loop over rows belongs inside it.
+    #[inline(always)]
+    pub fn comparing<Out>(&self, table: &[u8], run: impl FnOnce(Comparer) -> Out) -> Out {
+        let (masks, packed_start) = (self.masks, self.packed_start);
+        let cells = table.get(self.in_row.start..).unwrap_or_default();
+        match self.in_row.len().div_ceil(LANE_BYTES) {
+            ..=1 => run(Comparer { masks: &masks[..1], cells, packed_start }),
+            2 => run(Comparer { masks: &masks[..2], cells, packed_start }),
+            3 => run(Comparer { masks: &masks[..3], cells, packed_start }),
+            4 => run(Comparer { masks: &masks[..4], cells, packed_start }),
+            5 => run(Comparer { masks: &masks[..5], cells, packed_start }),
+            _ => run(Comparer { masks: &masks, cells, packed_start }),
+        }
+    }
+}
+
+/// Compares one span of packed cells with that of a row.
+#[derive(Clone, Copy)]
 pub struct Comparer<'a> {
-    /// Where the first span starts in a row, and its masks.
-    start: usize,
     masks: &'a [Lane],
-    others: &'a [Span],
+    /// The table, from its first row's span on.
+    cells: &'a [u8],
+    packed_start: usize,
 }
 
 impl Comparer<'_> {
-    /// Whether the cells of the row at `row_start` in `table` may not be those at `packed_start` in `packed`.
+    /// Whether the cells of the row at `row_start` may not be those at `packed_start` in `packed`.
     #[inline(always)]
-    pub fn differ(self, packed: &[u8], packed_start: usize, table: &[u8], row_start: usize) -> bool {
-        let mut differs = span_differs(self.masks, packed, packed_start, table, row_start + self.start);
-        for span in self.others {
-            differs |= span_differs(
-                &span.masks,
-                packed,
-                packed_start + span.packed_start,
-                table,
-                row_start + span.in_row.start,
-            );
+    pub fn differ(self, packed: &[u8], packed_start: usize, row_start: usize) -> bool {
+        // Only at the very end of a table is there less than a lane. Calling that a difference costs one encoding.
+        let Some(cells) = lanes(self.cells, row_start, self.masks.len()) else { return true };
+        let Some(kept) = lanes(packed, packed_start + self.packed_start, self.masks.len()) else { return true };
+        prefetch_range(kept.as_flattened(), AHEAD_BYTES, size_of_val(kept));
+        prefetch_range(cells.as_flattened(), AHEAD_BYTES, size_of_val(cells));
+        let mut different = [0; LANE_BYTES];
+        for ((mask, kept), cells) in self.masks.iter().zip(kept).zip(cells) {
+            different = std::array::from_fn(|at| different[at] | (kept[at] ^ cells[at]) & mask[at]);
         }
-        differs
+        different.iter().fold(0, |any, byte| any | byte) != 0
     }
-}
-
-#[inline(always)]
-fn span_differs(masks: &[Lane], packed: &[u8], packed_start: usize, table: &[u8], start: usize) -> bool {
-    // Only at the very end of a table is there less than a lane. Calling that a difference costs one encoding.
-    let Some(cells) = lanes(table, start, masks.len()) else { return true };
-    let Some(kept) = lanes(packed, packed_start, masks.len()) else { return true };
-    let mut different = [0; LANE_BYTES];
-    for ((mask, kept), cells) in masks.iter().zip(kept).zip(cells) {
-        prefetch(kept, AHEAD_BYTES);
-        prefetch(cells, AHEAD_BYTES);
-        different = std::array::from_fn(|at| different[at] | (kept[at] ^ cells[at]) & mask[at]);
-    }
-    different != [0; LANE_BYTES]
 }
 
 #[inline(always)]
 fn lanes(bytes: &[u8], start: usize, count: usize) -> Option<&[Lane]> {
-    // No slice is long enough for this to change `start`, and the compiler then knows that the sum cannot overflow.
-    let start = start & isize::MAX as usize;
-    Some(bytes.get(start..start + count * LANE_BYTES)?.as_chunks().0)
+    let last_start = bytes.len().checked_sub(count * LANE_BYTES)?;
+    (start <= last_start).then(|| bytes[start..][..count * LANE_BYTES].as_chunks().0)
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use multiversion::multiversion;
 
 use crate::mask::{Mask, mark, mask_of, places};
-use crate::raw::{Cells, SPARE_BYTES};
+use crate::raw::{Cells, SPARE_BYTES, Span};
 use crate::roster::Turn;
 use crate::row_index::{DueRows, RowIndex};
 use crate::rows::Rows;
@@ -77,7 +77,7 @@ impl TableMemory {
         if members.runs.as_ref().is_some_and(|(run, slots)| self.holds_run(slots, rows.run(run.clone()))) {
             return 0;
         }
-        let changed = differing_members(self, members, rows);
+        let changed = self.cells.spans.iter().fold(0, |any, span| any | differing_members(self, span, members, rows));
         places(changed).for_each(|place| self.store_row(members.slots[place], rows.onward(members.rows[place])));
         changed
     }
@@ -87,7 +87,10 @@ impl TableMemory {
     /// The work goes by the number of rows, unless some entity is not due or has lost its rows.
     pub fn update(&mut self, turn: &Turn, index: &RowIndex, rows: &Rows, changed: &mut [Mask]) {
         let (due, slots) = (index.due_rows(&turn.due.rows, turn.is_everyone_due), &turn.due.slots[..]);
-        let (holder_count, differing) = differing_holders(self, &due, slots, rows);
+        let (mut holder_count, mut differing) = (0, Vec::new());
+        for span in &self.cells.spans {
+            holder_count = find_differing_holders(self, span, &due, slots, rows, &mut differing);
+        }
         for ranks in differing {
             let (position, numbers) = (due.positions[ranks.start] as usize, &due.numbers[ranks]);
             match self.has_lists {
@@ -144,12 +147,13 @@ impl TableMemory {
     }
 }
 
-/// Marks the members whose row is not what is remembered.
+/// Marks the members whose row is not what is remembered, as far as `span` goes.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn differing_members(memory: &TableMemory, members: &Members, rows: &Rows) -> Mask {
+fn differing_members(memory: &TableMemory, span: &Span, members: &Members, rows: &Rows) -> Mask {
     let (had, packed, width_bytes) = (&memory.had[..], &memory.packed[..], memory.cells.width_bytes);
-    let (table, stride_bytes) = (rows.onward(0), rows.stride_bytes());
-    memory.cells.comparing(
+    let stride_bytes = rows.stride_bytes();
+    span.comparing(
+        rows.onward(0),
         #[inline(always)]
         |comparer| {
             mask_of(
@@ -157,49 +161,56 @@ fn differing_members(memory: &TableMemory, members: &Members, rows: &Rows) -> Ma
                 #[inline(always)]
                 |(&slot, &number)| {
                     let (packed_start, row_start) = (slot as usize * width_bytes, number as usize * stride_bytes);
-                    had[slot as usize] != Had::Rows || comparer.differ(packed, packed_start, table, row_start)
+                    had[slot as usize] != Had::Rows || comparer.differ(packed, packed_start, row_start)
                 },
             )
         },
     )
 }
 
-/// Counts the entities that have rows in `due`, and gives the ranks there of those whose rows are not what is remembered.
+/// Notes the ranks in `due` of the entities whose rows are not what is remembered, as far as `span` goes. Counts all that
+/// have rows there.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn differing_holders(memory: &TableMemory, due: &DueRows, slots: &[u32], rows: &Rows) -> (usize, Vec<Range<usize>>) {
-    let (had, packed, lists, width_bytes) =
-        (&memory.had[..], &memory.packed[..], &memory.lists[..], memory.cells.width_bytes);
-    let (table, stride_bytes, mut differing) = (rows.onward(0), rows.stride_bytes(), Vec::new());
-    let (positions, numbers) = (&due.positions[..], &due.numbers[..due.positions.len()]);
-    let holder_count = memory.cells.comparing(
+fn find_differing_holders(
+    memory: &TableMemory,
+    span: &Span,
+    due: &DueRows,
+    slots: &[u32],
+    rows: &Rows,
+    differing: &mut Vec<Range<usize>>,
+) -> usize {
+    let (had, packed, width_bytes) = (&memory.had[..], &memory.packed[..], memory.cells.width_bytes);
+    let (positions, numbers, stride_bytes) =
+        (&due.positions[..], &due.numbers[..due.positions.len()], rows.stride_bytes());
+    span.comparing(
+        rows.onward(0),
         #[inline(always)]
         |comparer| {
             if !memory.has_lists {
                 for (rank, (&position, &number)) in positions.iter().zip(numbers).enumerate() {
                     let (slot, row_start) = (slots[position as usize] as usize, number as usize * stride_bytes);
-                    if had[slot] != Had::Rows || comparer.differ(packed, slot * width_bytes, table, row_start) {
-                        note(&mut differing, rank..rank + 1);
+                    if had[slot] != Had::Rows || comparer.differ(packed, slot * width_bytes, row_start) {
+                        note(differing, rank..rank + 1);
                     }
                 }
                 return positions.len();
             }
-            let (mut holder_count, mut rank) = (0, 0);
+            let (lists, mut holder_count, mut rank) = (&memory.lists[..had.len()], 0, 0);
             while let Some(&position) = positions.get(rank) {
                 let slot = slots[position as usize] as usize;
                 let (list, first, mut at, mut differs) = (&lists[slot][..], rank, 0, had[slot] != Had::Rows);
                 while positions.get(rank) == Some(&position) {
-                    differs |= comparer.differ(list, at, table, numbers[rank] as usize * stride_bytes);
+                    differs |= comparer.differ(list, at, numbers[rank] as usize * stride_bytes);
                     (rank, at) = (rank + 1, at + width_bytes);
                 }
                 if differs || list.len() != at + SPARE_BYTES {
-                    note(&mut differing, first..rank);
+                    note(differing, first..rank);
                 }
                 holder_count += 1;
             }
             holder_count
         },
-    );
-    (holder_count, differing)
+    )
 }
 
 #[cold]

@@ -1,7 +1,5 @@
 //! The protobuf wire format, on top of prost's primitives.
 
-use std::ops::Range;
-
 use prost::encoding::{WireType, encode_varint, encoded_len_varint};
 
 use crate::mask::rarely;
@@ -52,8 +50,8 @@ pub struct TwoKeys {
     limit_bytes: u64,
 }
 
-/// Enough for `TwoKeys::write_headers`.
-pub const TWO_HEADERS_ROOM_BYTES: usize = 32;
+/// Enough for the headers of `TwoKeys`, whose outer key takes one byte.
+pub const TWO_HEADERS_ROOM_BYTES: usize = 24;
 
 impl TwoKeys {
     #[inline]
@@ -72,19 +70,41 @@ impl TwoKeys {
     /// Writes both headers at `at`, for `length` bytes of content. Returns where those start. It may spoil a few more.
     #[inline(always)]
     pub fn write_headers(self, length: usize, out: &mut [u8], at: usize) -> usize {
+        let Some((word, size_bytes)) = self.word(length) else {
+            return write_any_two_headers(self.keys, length, out, at);
+        };
+        out[at..at + 8].copy_from_slice(&word.to_le_bytes());
+        at + size_bytes
+    }
+
+    /// Writes them so that they end at `end`, and returns their size. It may spoil a few bytes before them.
+    #[inline(always)]
+    pub fn write_headers_before(self, length: usize, out: &mut [u8], end: usize) -> usize {
+        let Some((word, size_bytes)) = self.word(length) else {
+            let size_bytes = self.keys[0].size_around(self.keys[1].size_around(length)) - length;
+            write_any_two_headers(self.keys, length, out, end - size_bytes);
+            return size_bytes;
+        };
+        let room = out[..end].last_chunk_mut().expect("there is room for them");
+        *room = (word << (64 - 8 * size_bytes)).to_le_bytes();
+        size_bytes
+    }
+
+    /// Both headers as a little-endian number, and their size. None if they are not of the two usual sizes.
+    #[inline(always)]
+    fn word(self, length: usize) -> Option<(u64, usize)> {
         let (size, key_bytes) = (length as u64, u64::from(self.inner_bits / 8));
         let two_bytes = |value: u64| value + (value & !0x7f) + 0x80;
         let (word, word_bytes) = match size {
-            _ if size >= self.limit_bytes => return write_any_two_headers(self.keys, length, out, at),
+            _ if size >= self.limit_bytes => return None,
             0x80.. => {
                 let lengths = two_bytes(size + key_bytes + 2) << 8 | two_bytes(size) << 24 << self.inner_bits;
                 (self.long_word | lengths, 5 + key_bytes)
             }
             ..0x7d => (self.short_word | (size + key_bytes + 1) << 8 | size << 16 << self.inner_bits, 3 + key_bytes),
-            _ => return write_any_two_headers(self.keys, length, out, at),
+            _ => return None,
         };
-        out[at..at + 8].copy_from_slice(&word.to_le_bytes());
-        at + word_bytes as usize
+        Some((word, word_bytes as usize))
     }
 }
 
@@ -135,20 +155,6 @@ pub fn write_padded_varint(value: u64, out: &mut [u8; LONGEST_VARINT_BYTES]) -> 
     size_bytes
 }
 
-/// Fills in the length of `content`, for which one byte was left before it. Returns where the content then ends.
-#[inline(always)]
-pub fn close_nested(out: &mut [u8], content: Range<usize>) -> usize {
-    let length = (content.end - content.start) as u64;
-    if length < 0x80 {
-        out[content.start - 1] = length as u8;
-        return content.end;
-    }
-    let extra_bytes = encoded_len_varint(length) - 1;
-    out.copy_within(content.clone(), content.start + extra_bytes);
-    write_varint(length, out, content.start - 1);
-    content.end + extra_bytes
-}
-
 /// An encoded key.
 #[derive(Debug, Clone, Copy)]
 pub struct Prefix {
@@ -164,6 +170,28 @@ impl Prefix {
     pub fn write(self, out: &mut [u8]) -> usize {
         out[..8].copy_from_slice(&self.bytes);
         self.len % 8
+    }
+
+    /// Makes a field at the start of `out`, where `length` bytes of content follow room for this and one byte more.
+    /// Returns the field's size.
+    #[inline(always)]
+    pub fn enclose(self, length: usize, out: &mut [u8]) -> usize {
+        match (self.len, length, &mut *out) {
+            (1, ..0x80, [key, size, ..]) => (*key, *size) = (self.bytes[0], length as u8),
+            (2, ..0x80, [low, high, size, ..]) => (*low, *high, *size) = (self.bytes[0], self.bytes[1], length as u8),
+            _ => return self.enclose_any(length, out),
+        }
+        self.len + 1 + length
+    }
+
+    #[inline(never)]
+    fn enclose_any(self, length: usize, out: &mut [u8]) -> usize {
+        let start = self.len + encoded_len_varint(length as u64);
+        if start > self.len + 1 {
+            out.copy_within(self.len + 1..self.len + 1 + length, start);
+        }
+        out[..self.len].copy_from_slice(&self.bytes[..self.len]);
+        write_varint(length as u64, out, self.len) + length
     }
 }
 

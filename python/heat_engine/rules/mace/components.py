@@ -3,7 +3,7 @@
 from heat_engine import schema
 from heat_engine.engine import Column, Table
 from heat_engine.rules.mace import formats
-from heat_engine.rules.mace.cells import NOBODY, UNKNOWN_FLAG, Scales
+from heat_engine.rules.mace.cells import COUNT, NOBODY, Scales
 from heat_engine.rules.mace.formats import ENTITIES, FLIGHT, IFF, LIGHTS, RECEIVERS
 
 SEA_LEVEL = schema.ALTITUDE_DATUM_MEAN_SEA_LEVEL
@@ -22,9 +22,9 @@ class Components:
         self.target_data = Table(
             schema.TargetDataComponent,
             [
-                Column("locked", "u1", unknown=UNKNOWN_FLAG),
+                Column("lock_count", "u4", "locked", unknown=COUNT.unknown),
                 Column("locked_by_entity_id", "u8", unknown=NOBODY, holds_key=True),
-                Column("lock_count", "u4", unknown=2**32 - 1),
+                Column("lock_count", "u4", unknown=COUNT.unknown),
             ],
         )
         self.linked = Table(schema.LinkedEntityComponent, [Column("parent_entity_id", "u8", holds_key=True)])

@@ -11,7 +11,7 @@ from heat_engine.rules.arrays import ABSENT, KeyIndex, count_and_lowest, keep, l
 from heat_engine.rules.episodes import Owners
 from heat_engine.rules.mace import formats
 from heat_engine.rules.mace.callbacks import Callbacks
-from heat_engine.rules.mace.cells import COUNT, NOBODY, UNKNOWN_FLAG, Format, Scales
+from heat_engine.rules.mace.cells import COUNT, NOBODY, Format, Scales
 from heat_engine.rules.mace.components import Components
 from heat_engine.rules.mace.directory import Directory
 from heat_engine.rules.mace.formats import ENTITIES
@@ -29,9 +29,8 @@ _ENVIRONMENT = ENTITIES.rows(1, key=ENVIRONMENT_KEY, name=b"Environment", kind=s
 _NO_WEATHER = formats.WEATHER.blank.tobytes()
 _FIRST_ROW = np.zeros(1, np.int64)
 
-_TARGET_DATA = np.dtype([("locked_by_entity_id", "u8"), ("lock_count", "u4"), ("locked", "u1")], align=True)
-_NO_TARGET_DATA = np.array([(NOBODY, COUNT.unknown, UNKNOWN_FLAG)], _TARGET_DATA)
-_IS_LOCKED = np.array([False, True], np.uint8)
+_TARGET_DATA = np.dtype([("locked_by_entity_id", "u8"), ("lock_count", "u4")])
+_NO_TARGET_DATA = np.array([(NOBODY, COUNT.unknown)], _TARGET_DATA)
 _BLANK_LOCK = np.zeros(1, LOCK)
 
 # MACE's lights are on or off, with no dipped beam.
@@ -177,8 +176,7 @@ class MaceRules:
         directory, rows = self.directory, repeated(_NO_TARGET_DATA, row_count)
         targets, lockers = directory.by_key.find(locks["target"]), take(directory.keys, locks["entity"])
         units = rows[: len(directory.keys)]
-        counts, units["locked_by_entity_id"] = count_and_lowest(targets, lockers, len(units))
-        units["lock_count"], units["locked"] = counts, look_up(_IS_LOCKED, counts)
+        units["lock_count"], units["locked_by_entity_id"] = count_and_lowest(targets, lockers, len(units))
         return {self._components.target_data: rows}
 
 
