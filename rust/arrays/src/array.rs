@@ -92,7 +92,7 @@ impl<'a> Array<'a> {
                 self.update_each(
                     out,
                     #[inline(always)]
-                    |out, bytes| update(out, <$type>::from_ne_bytes(bytes) as i64),
+                    move |out, bytes| update(out, <$type>::from_ne_bytes(bytes) as i64),
                 )
             };
         }
@@ -116,7 +116,7 @@ impl<'a> Array<'a> {
         self.update_with_integers(
             &mut mapped,
             #[inline(always)]
-            |out, integer| *out = read(integer),
+            move |out, integer| *out = read(integer),
         )?;
         Ok(mapped)
     }

@@ -1,5 +1,6 @@
 //! Copying whole elements. NumPy goes through a structured row field by field, many times slower.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use crate::array::{Array, BadPositions};
@@ -7,20 +8,20 @@ use crate::marks::Marks;
 
 /// The bytes of the elements at `positions`.
 pub fn take(array: &Array, positions: &Array) -> Result<Vec<u8>, BadPositions> {
-    let (mut outside, len) = (None, array.len);
+    let (outside, len) = (&Cell::new(None), array.len);
     let taken = gather(
         array,
         positions,
         #[inline(always)]
-        |position| {
+        move |position| {
             if position as u64 >= len as u64 {
-                outside.get_or_insert(position);
+                outside.set(outside.get().or(Some(position)));
                 return 0;
             }
             position as usize
         },
     )?;
-    outside.map_or(Ok(taken), |position| Err(BadPositions::Outside { position, len: array.len }))
+    outside.get().map_or(Ok(taken), |position| Err(BadPositions::Outside { position, len: array.len }))
 }
 
 /// The bytes of the entry of `table` for each of `codes`. Its last stands for every code that it lacks.

@@ -108,6 +108,9 @@ impl Engine {
         }
         self.sequence += 1;
         self.time = time;
+        if self.turn.is_everyone_due {
+            self.history.let_go();
+        }
         let mut buffer = self.start_frame();
         self.put_entities(snapshot, &mut buffer);
         self.events.put(&snapshot.events, &mut buffer);
@@ -206,7 +209,7 @@ impl Engine {
     }
 
     fn start_frame(&self) -> Buffer {
-        let (mut buffer, mut start) = (self.buffers.take(self.history.latest_bytes()), SmallMessage::default());
+        let (mut buffer, mut start) = (self.buffers.take(self.history.latest_bytes), SmallMessage::default());
         start.add_known(ENVELOPE.simulation_time, self.time.simulation_time_seconds);
         start.add_timestamp(ENVELOPE.timestamp, self.time.time_ns);
         start.add_nonzero(ENVELOPE.sequence, self.sequence);

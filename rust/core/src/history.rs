@@ -10,6 +10,7 @@ use crate::frame::Frame;
 #[derive(Debug, Default)]
 pub struct History {
     latest: Option<Frame>,
+    pub latest_bytes: usize,
     /// For each entity of the latest frame: its slot, and where its components lie.
     slots: Vec<u32>,
     ranges: Vec<Range<usize>>,
@@ -39,17 +40,17 @@ impl History {
         }
     }
 
+    /// For when the next frame holds everyone. It can then have the same memory, unless an output still holds that.
+    pub fn let_go(&mut self) {
+        self.latest = None;
+    }
+
     /// Makes `frame` the latest. It holds `slots`, at `ranges`, which is swapped for an empty vector to use next.
     pub fn advance(&mut self, frame: &Frame, slots: &[u32], ranges: &mut Vec<Range<usize>>) {
-        self.latest = Some(frame.clone());
+        (self.latest, self.latest_bytes) = (Some(frame.clone()), frame.bytes().len());
         slots.clone_into(&mut self.slots);
         std::mem::swap(&mut self.ranges, ranges);
         ranges.clear();
-    }
-
-    /// The size of the latest frame.
-    pub fn latest_bytes(&self) -> usize {
-        self.latest.as_ref().map_or(0, |frame| frame.bytes().len())
     }
 
     /// By slot, the serialized Entity.components as last published.
