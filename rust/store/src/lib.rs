@@ -4,6 +4,7 @@ mod chunk;
 mod compression;
 mod container;
 mod delta;
+mod disk;
 mod fault;
 mod fields;
 mod index;

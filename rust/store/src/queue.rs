@@ -22,6 +22,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Only a source that cannot wait makes the writer hurry.
+    pub(crate) fn is_live(&self) -> bool {
+        self.hurry_above_bytes.is_some()
+    }
+
     pub(crate) fn compression_of(&self, chunk: &Chunk, queued_bytes: usize) -> Compression {
         // `delta` knows only frames, and its chunks must be read in a row, which those of datagrams stay out of.
         let is_unsuited = self.compression == Compression::Delta && chunk.holds_datagrams();

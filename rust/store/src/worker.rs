@@ -48,7 +48,7 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(container: Container<BufWriter<File>>, options: Options, shared: &'a Shared) -> io::Result<Self> {
         // A live recording shares its machine with the tick and often a simulator. It compresses less instead.
-        let is_alone = options.hurry_above_bytes.is_some() || options.compression == Compression::None;
+        let is_alone = options.is_live() || options.compression == Compression::None;
         let packing = match thread::available_parallelism().map_or(1, usize::from).min(PACKING_THREAD_LIMIT) {
             count if count > 1 && !is_alone => Packing::Beside(PackingThreads::start(count)?),
             _ => Packing::Here(Packer::new()),

@@ -1,7 +1,6 @@
 //! A queue in front of the thread that compresses and writes, and a second thread that syncs to disk.
 
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
@@ -14,6 +13,7 @@ use mcap::records::Metadata;
 
 use crate::chunk::{CHUNK_TARGET_BYTES, ChannelRole, Message};
 use crate::container::{Container, Contents};
+use crate::disk;
 use crate::limits::MESSAGE_LIMIT_BYTES;
 use crate::queue::{Job, Options, QueueState, Shared};
 use crate::worker::Worker;
@@ -28,7 +28,7 @@ pub struct Writer {
 impl Writer {
     /// Creates the file and starts the threads, which do all the writing.
     pub fn create(path: &Path, contents: &Contents, options: Options) -> io::Result<Self> {
-        let file = if options.overwrite { File::create(path) } else { File::create_new(path) }?;
+        let file = disk::create(path, &options)?;
         let (synced_file, shared) = (file.try_clone()?, Arc::<Shared>::default());
         let (done, contents, (jobs, inbox)) = (Done(shared.clone()), contents.clone(), mpsc::channel());
         let worker = thread::Builder::new().name("heat-writer".into()).spawn(move || {
@@ -37,7 +37,9 @@ impl Writer {
             let (sync_requests, requests) = mpsc::sync_channel(1);
             // Both ends of the file are closed in here: Windows cannot move one that is open, and callers may try.
             thread::scope(|scope| {
-                scope.spawn(move || shared.report(requests.into_iter().try_for_each(|()| sync(&synced_file))));
+                scope.spawn(move || {
+                    shared.report(requests.into_iter().try_for_each(|()| disk::sync(&synced_file, &options)))
+                });
                 shared.report(
                     Container::start(BufWriter::with_capacity(1 << 16, file), &contents)
                         .and_then(|container| Worker::new(container, options, shared)?.run(&inbox, sync_requests)),
@@ -153,9 +155,4 @@ impl Drop for Done {
         self.0.lock().is_done = true;
         self.0.changed.notify_all();
     }
-}
-
-fn sync(file: &File) -> io::Result<()> {
-    // A device or a pipe has nothing to sync, and says so with an error.
-    if file.metadata()?.is_file() { file.sync_data() } else { Ok(()) }
 }
