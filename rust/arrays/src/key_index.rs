@@ -179,10 +179,20 @@ fn pair_in_order(ids: &[u64], earlier_ids: &[u64]) -> InOrder {
         };
         earlier_strays.extend(next..next + skipped);
         next += skipped;
-        let count = rest.iter().zip(&earlier_ids[next..]).take_while(|(id, other)| id == other).count();
+        let count = common_len(rest, &earlier_ids[next..]);
         earlier.extend((next..next + count).map(|row| row as i64));
         next += count;
     }
     earlier_strays.extend(next..earlier_ids.len());
     InOrder { earlier, strays, earlier_strays }
+}
+
+/// For how many identities from the first on two tables agree. Most runs are long, so several are compared in one step.
+fn common_len(ids: &[u64], others: &[u64]) -> usize {
+    const STEP_LEN: usize = 8;
+    let steps = ids.as_chunks::<STEP_LEN>().0.iter().zip(others.as_chunks::<STEP_LEN>().0);
+    let agree =
+        |ids: &[u64], others: &[u64]| ids.iter().zip(others).fold(0, |bits, (id, other)| bits | id ^ other) == 0;
+    let start = STEP_LEN * steps.take_while(|(ids, others)| agree(*ids, *others)).count();
+    start + ids[start..].iter().zip(&others[start..]).take_while(|(id, other)| id == other).count()
 }

@@ -1,6 +1,7 @@
 //! The types that a column can have, and reading one cell.
 
 use std::borrow::Cow;
+use std::ops::AddAssign;
 
 use wide::u8x16;
 
@@ -40,7 +41,8 @@ pub trait Float {
 /// A kind of cell that holds a float.
 pub trait FloatCell {
     const BYTES: usize;
-    fn scaled(cell: &[u8], scale: f64) -> f64;
+    type Scaled: Copy + Default + AddAssign + Into<f64>;
+    fn scaled(cell: &[u8], scale: f64) -> Self::Scaled;
 }
 
 macro_rules! float {
@@ -56,6 +58,7 @@ macro_rules! float {
 
         impl FloatCell for $type {
             const BYTES: usize = size_of::<Self>();
+            type Scaled = f64;
 
             #[inline(always)]
             fn scaled(cell: &[u8], scale: f64) -> f64 {
@@ -71,10 +74,11 @@ pub struct Unscaled;
 
 impl FloatCell for Unscaled {
     const BYTES: usize = size_of::<f32>();
+    type Scaled = f32;
 
     #[inline(always)]
-    fn scaled(cell: &[u8], _: f64) -> f64 {
-        f32::from_ne_bytes(bytes(cell)).into()
+    fn scaled(cell: &[u8], _: f64) -> f32 {
+        f32::from_ne_bytes(bytes(cell))
     }
 }
 

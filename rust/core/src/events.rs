@@ -9,7 +9,7 @@ use crate::id::entity_id;
 use crate::layout::Table;
 use crate::plan::Plan;
 use crate::row_encoder::RowEncoder;
-use crate::schema::{self, ENVELOPE, EventKeys};
+use crate::schema::{self, ENVELOPE};
 use crate::small_message::SmallMessage;
 use crate::snapshot::{Event, Events};
 use crate::wire::Key;
@@ -127,11 +127,11 @@ impl EventWriter {
                     (address, table.payload_key.map(|key| (key, &self.payloads.bytes()[range])))
                 }
             };
-            put_half(&ENVELOPE.tracking_event, address.fields(&ENVELOPE.tracking_event).bytes(), &[], out);
+            let mut fields = address.fields();
+            put_half(ENVELOPE.tracking_event, fields.bytes(), &[], out);
             if let Some((key, payload)) = payload {
-                let mut fields = address.fields(&ENVELOPE.entity_data_event);
                 fields.add_header(key, payload.len());
-                put_half(&ENVELOPE.entity_data_event, fields.bytes(), payload, out);
+                put_half(ENVELOPE.entity_data_event, fields.bytes(), payload, out);
             }
         }
     }
@@ -152,15 +152,15 @@ impl EventWriter {
 }
 
 /// Appends one half of a pair: its `fields`, and after them the content of the last one.
-fn put_half(keys: &EventKeys, fields: &[u8], content: &[u8], out: &mut Buffer) {
-    out.put_two_headers([ENVELOPE.events, keys.member], fields.len() + content.len());
+fn put_half(member: Key, fields: &[u8], content: &[u8], out: &mut Buffer) {
+    out.put_two_headers([ENVELOPE.events, member], fields.len() + content.len());
     out.append(fields);
     out.append(content);
 }
 
 impl Address {
-    fn fields(&self, keys: &EventKeys) -> SmallMessage {
-        let mut fields = SmallMessage::default();
+    fn fields(&self) -> SmallMessage {
+        let (keys, mut fields) = (&ENVELOPE.event, SmallMessage::default());
         fields.add_nonzero(keys.entity_id, self.entity_id);
         fields.add_nonzero(keys.event_type, self.verb);
         fields.add_timestamp(keys.timestamp, self.time_ns);

@@ -139,15 +139,15 @@ fn fill_floats<'a, 'b, In: FloatCell, Out: Float, Pairs: Iterator<Item = (&'a [u
 ) -> bool {
     let (at, scales) = (group[0].at, std::array::from_fn::<_, N, _>(|lane| group[lane].leaf.conversion.scale()));
     // A NaN survives any sum. So may two infinities make one, which only costs a second look.
-    let mut sums = [0.0; N];
+    let mut sums = [In::Scaled::default(); N];
     for (row, copy) in pairs {
         let (cells, fields) = (&row[offset..][..N * In::BYTES], &mut copy[at..][..N * (Out::BYTES + 1) - 1]);
         prefetch(cells, BLOCK_LEN * row.len());
-        let values: [f64; N] = std::array::from_fn(|lane| In::scaled(&cells[lane * In::BYTES..], scales[lane]));
+        let values: [_; N] = std::array::from_fn(|lane| In::scaled(&cells[lane * In::BYTES..], scales[lane]));
         for (lane, value) in values.into_iter().enumerate() {
             sums[lane] += value;
-            Out::write(value, &mut fields[lane * (Out::BYTES + 1)..]);
+            Out::write(value.into(), &mut fields[lane * (Out::BYTES + 1)..]);
         }
     }
-    !sums.iter().any(|sum| sum.is_nan())
+    !sums.iter().any(|&sum| sum.into().is_nan())
 }

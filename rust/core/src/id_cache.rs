@@ -1,9 +1,14 @@
 //! The ids of the numbers that rows have named of late, ready encoded. A sensor names the same targets tick after tick.
 
+use heat_arrays::prefetch_at;
+
 use crate::id::decimal_id;
 use crate::wire::{LONGEST_VARINT_BYTES, write_padded_varint};
 
 const MOST_ENTRIES: usize = 1 << 17;
+
+/// So many places on, an entry is asked for.
+const AHEAD_LEN: usize = 256;
 
 /// A key, and its id as a varint.
 #[derive(Debug, Clone, Copy)]
@@ -38,6 +43,7 @@ impl IdCache {
         move |key| {
             // Keys mostly count up, and neighbours then get neighbouring places.
             let entry = &mut entries[(key ^ key >> 32) as usize & (entries.len() - 1)];
+            prefetch_at(std::ptr::from_ref(entry).wrapping_add(AHEAD_LEN));
             if entry.key != key {
                 *entry = EncodedId::of(key);
             }

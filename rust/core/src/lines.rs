@@ -13,7 +13,7 @@ use crate::leaf::{Columns, Leaf, Route, Value, WRITE_ROOM_BYTES, room_at};
 use crate::mask::as_run;
 use crate::plan::{Step, constant_bytes};
 use crate::rows::Rows;
-use crate::wire::Key;
+use crate::wire::{Key, close_nested};
 
 /// The most rows in a batch.
 pub const BATCH_LEN: usize = 128;
@@ -105,23 +105,34 @@ impl<'a> Batch<'a> {
         let (key, unknown_bytes) = (key.encoded(), constant_bytes(inner));
         let (starts, header_bytes) = (&mut [C::default(); BATCH_LEN][..cursors.len()], key.len + 1);
         starts.copy_from_slice(cursors);
-        let lag_bytes = self.put_steps(inner, cursors, &mut out[header_bytes..], ids);
-        let out = C::reach(out);
-        for (cursor, start) in cursors.iter_mut().zip(starts) {
-            let length = cursor.position() + lag_bytes - start.position();
-            let size_bytes = if length > unknown_bytes { key.enclose(length, &mut out[start.position()..]) } else { 0 };
-            *cursor = C::at(start.position() + size_bytes);
+        let headers = C::reach(out);
+        starts.iter().for_each(|start| _ = key.write(room_at(headers, start.position())));
+        let lag_bytes = header_bytes + self.put_steps(inner, cursors, &mut out[header_bytes..], ids);
+
+        let (lengths, short_lengths) = (C::reach(&mut out[key.len..]), unknown_bytes + 1..0x80);
+        let close_short = |(start, end): (&C, &C)| {
+            let length = end.position() + (lag_bytes - header_bytes) - start.position();
+            lengths[start.position()] = length as u8;
+            short_lengths.contains(&length)
+        };
+        if starts.iter().zip(&*cursors).all(close_short) {
+            return lag_bytes;
+        }
+        for (start, cursor) in starts.iter().zip(cursors) {
+            let content = start.position() + header_bytes..cursor.position() + lag_bytes;
+            *cursor = if content.len() > unknown_bytes { C::at(close_nested(out, content)) } else { *start };
         }
         0
     }
 
+    #[inline(never)]
     fn put_ids<C: Cursor>(&self, leaf: &Leaf, cursors: &mut [C], out: &mut [u8], ids: &mut IdCache) -> usize {
         let (leaf, mut encoded_id) = (Leaf { cell: CellType::U64, ..*leaf }, ids.encoder(self.rows.len()));
         let (columns, out) = (leaf.columns(self.rows), C::reach(out));
         self.for_each_onward(
             cursors,
             #[inline(always)]
-            |row, at| {
+            move |row, at| {
                 let key = leaf.cell.integer(leaf.cell_in(columns, row));
                 if leaf.unknown == Some(key) {
                     return 0;

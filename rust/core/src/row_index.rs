@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use heat_arrays::{prefetch, prefetch_at};
+use multiversion::multiversion;
 
 use crate::cell::bytes;
 use crate::error::{Error, ErrorKind, Result};
@@ -128,7 +129,7 @@ impl RowIndex {
         self.order.clear();
         self.entities.clear();
         self.entities.extend(entities);
-        let is_in_order = self.count_pairs(1, u32::gt) == 0;
+        let (is_in_order, are_distinct) = order_of(&self.entities);
         let highest = if is_in_order { self.entities.last() } else { self.entities.iter().max() };
         let Some(&highest) = highest else { return Ok(()) };
         if highest as usize >= entity_count {
@@ -142,23 +143,13 @@ impl RowIndex {
             self.entities.sort_unstable();
         }
         let limit = if many { LIST_LIMIT } else { 1 };
-        if self.count_pairs(limit, u32::eq) > 0 {
+        let mut pairs = self.entities.iter().zip(self.entities.get(limit..).unwrap_or_default());
+        if !(is_in_order && are_distinct) && pairs.any(|(entity, later)| entity == later) {
             return Err(self.refuse_excess(table, limit));
         }
-        self.is_aligned =
-            self.order.is_empty() && self.entities.len() == entity_count && self.count_pairs(1, u32::eq) == 0;
-        self.starts.clear();
-        let firsts = (0..entity_count + BLOCK_LEN).step_by(BLOCK_LEN);
-        self.starts
-            .extend(firsts.map(|first| self.entities.partition_point(|&entity| (entity as usize) < first) as u32));
+        self.is_aligned = is_in_order && are_distinct && self.entities.len() == entity_count;
+        find_starts(&self.entities, entity_count, &mut self.starts);
         Ok(())
-    }
-
-    /// Of how many entities, each with the one that comes `distance` later, `holds` is true.
-    #[inline(always)]
-    fn count_pairs(&self, distance: usize, holds: impl Fn(&u32, &u32) -> bool) -> u32 {
-        let later = self.entities.get(distance..).unwrap_or_default();
-        self.entities.iter().zip(later).map(|(entity, later)| u32::from(holds(entity, later))).sum()
     }
 
     fn refuse_excess(&self, table: &str, limit: usize) -> Error {
@@ -234,4 +225,22 @@ impl RowIndex {
         }
         start + self.entities[start..self.starts[stretch + 1] as usize].partition_point(|&other| other < entity)
     }
+}
+
+/// Whether none of `entities` is lower than the one before, and whether none is the same as that.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn order_of(entities: &[u32]) -> (bool, bool) {
+    let (mut fall_count, mut repeat_count) = (0u32, 0u32);
+    for (entity, next) in entities.iter().zip(entities.get(1..).unwrap_or_default()) {
+        fall_count += u32::from(next < entity);
+        repeat_count += u32::from(next == entity);
+    }
+    (fall_count == 0, repeat_count == 0)
+}
+
+/// Fills `starts` with where each block's rows start among `entities`, which ascend, and where the last one's end.
+fn find_starts(entities: &[u32], entity_count: usize, starts: &mut Vec<u32>) {
+    let firsts = (0..entity_count + BLOCK_LEN).step_by(BLOCK_LEN);
+    starts.clear();
+    starts.extend(firsts.map(|first| entities.partition_point(|&entity| (entity as usize) < first) as u32));
 }

@@ -63,13 +63,14 @@ pub struct Envelope {
     pub id: Key,
     pub name: Key,
     pub components: Key,
-    pub tracking_event: EventKeys,
-    pub entity_data_event: EventKeys,
+    pub tracking_event: Key,
+    pub entity_data_event: Key,
+    pub event: EventKeys,
 }
 
-/// The keys of a TrackingEvent or of an EntityDataEvent.
+/// The keys that a TrackingEvent and an EntityDataEvent both have.
+#[derive(PartialEq)]
 pub struct EventKeys {
-    pub member: Key,
     pub entity_id: Key,
     pub event_type: Key,
     pub timestamp: Key,
@@ -78,13 +79,13 @@ pub struct EventKeys {
 
 impl Envelope {
     fn new() -> Self {
-        let event = |member, name| EventKeys {
-            member: key("EntityEvent", member),
+        let event = |name| EventKeys {
             entity_id: key(name, "entity_id"),
             event_type: key(name, "event_type"),
             timestamp: key(name, "timestamp"),
             simulation_time: key(name, "simulation_time_seconds"),
         };
+        assert!(event("TrackingEvent") == event("EntityDataEvent"), "both halves of a pair start with the same bytes");
         Self {
             simulation_time: key("SimulationFrame", "simulation_time_seconds"),
             timestamp: key("SimulationFrame", "timestamp"),
@@ -98,8 +99,9 @@ impl Envelope {
             id: key("Entity", "id"),
             name: key("Entity", "name"),
             components: key("Entity", "components"),
-            tracking_event: event("tracking_event", "TrackingEvent"),
-            entity_data_event: event("entity_data_event", "EntityDataEvent"),
+            tracking_event: key("EntityEvent", "tracking_event"),
+            entity_data_event: key("EntityEvent", "entity_data_event"),
+            event: event("TrackingEvent"),
         }
     }
 }

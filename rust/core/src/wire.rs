@@ -1,5 +1,7 @@
 //! The protobuf wire format, on top of prost's primitives.
 
+use std::ops::Range;
+
 use prost::encoding::{WireType, encode_varint, encoded_len_varint};
 
 use crate::mask::rarely;
@@ -155,6 +157,20 @@ pub fn write_padded_varint(value: u64, out: &mut [u8; LONGEST_VARINT_BYTES]) -> 
     size_bytes
 }
 
+/// Fills in the length of `content`, for which one byte was left before it. Returns where the content then ends.
+#[inline(always)]
+pub fn close_nested(out: &mut [u8], content: Range<usize>) -> usize {
+    let length = (content.end - content.start) as u64;
+    if length < 0x80 {
+        out[content.start - 1] = length as u8;
+        return content.end;
+    }
+    let extra_bytes = encoded_len_varint(length) - 1;
+    out.copy_within(content.clone(), content.start + extra_bytes);
+    write_varint(length, out, content.start - 1);
+    content.end + extra_bytes
+}
+
 /// An encoded key.
 #[derive(Debug, Clone, Copy)]
 pub struct Prefix {
@@ -170,28 +186,6 @@ impl Prefix {
     pub fn write(self, out: &mut [u8]) -> usize {
         out[..8].copy_from_slice(&self.bytes);
         self.len % 8
-    }
-
-    /// Makes a field at the start of `out`, where `length` bytes of content follow room for this and one byte more.
-    /// Returns the field's size.
-    #[inline(always)]
-    pub fn enclose(self, length: usize, out: &mut [u8]) -> usize {
-        match (self.len, length, &mut *out) {
-            (1, ..0x80, [key, size, ..]) => (*key, *size) = (self.bytes[0], length as u8),
-            (2, ..0x80, [low, high, size, ..]) => (*low, *high, *size) = (self.bytes[0], self.bytes[1], length as u8),
-            _ => return self.enclose_any(length, out),
-        }
-        self.len + 1 + length
-    }
-
-    #[inline(never)]
-    fn enclose_any(self, length: usize, out: &mut [u8]) -> usize {
-        let start = self.len + encoded_len_varint(length as u64);
-        if start > self.len + 1 {
-            out.copy_within(self.len + 1..self.len + 1 + length, start);
-        }
-        out[..self.len].copy_from_slice(&self.bytes[..self.len]);
-        write_varint(length as u64, out, self.len) + length
     }
 }
 
