@@ -18,7 +18,7 @@ pub use copying::{copied, decimals, keep, look_up, put, take};
 pub use key_index::{ABSENT, Changes, KeyIndex, identities};
 pub use key_map::KeyMap;
 pub use neighbours::{Neighbours, Points, neighbours};
-pub use prefetch::{prefetch, prefetch_at, prefetch_range, prefetch_value};
+pub use prefetch::{prefetch, prefetch_all, prefetch_at, prefetch_range, prefetch_value};
 pub use renumbering::{inverse, renumbered};
 pub use scanning::{Extent, count, count_and_lowest, differing, extent, has_nan, other_than};
 pub use transfer::{Recoding, Span, Transfer};

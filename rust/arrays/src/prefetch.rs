@@ -2,6 +2,9 @@
 
 pub(crate) const CACHE_LINE_BYTES: usize = 64;
 
+/// A part of any second-level cache.
+const MOST_HELD_BYTES: usize = 192 << 10;
+
 /// Starts loading the cache line that lies `ahead_bytes` past the start of `bytes`, whatever is there.
 #[inline(always)]
 pub fn prefetch(bytes: &[u8], ahead_bytes: usize) {
@@ -16,6 +19,12 @@ pub fn prefetch_range(bytes: &[u8], ahead_bytes: usize, size_bytes: usize) {
         prefetch(bytes, ahead_bytes + at);
         at += CACHE_LINE_BYTES;
     }
+}
+
+/// Starts loading `elements`, if they are few enough to stay in the cache until they are read in any order.
+pub fn prefetch_all<Element>(elements: &[Element]) {
+    let size_bytes = if size_of_val(elements) <= MOST_HELD_BYTES { size_of_val(elements) } else { 0 };
+    (0..size_bytes).step_by(CACHE_LINE_BYTES).for_each(|at| prefetch_at(elements.as_ptr().wrapping_byte_add(at)));
 }
 
 /// Starts loading all of `value`.

@@ -9,6 +9,7 @@ use crate::frame::Buffer;
 use crate::head::{Heads, SPARE_BYTES};
 use crate::mask::{BLOCK_LEN, Mask, places};
 use crate::schema::ENVELOPE;
+use crate::selection::Members;
 use crate::wire::{TWO_HEADERS_ROOM_BYTES, TwoKeys};
 
 /// Pieces are copied in steps of a fixed size, which takes no call. What follows overwrites the excess.
@@ -149,18 +150,19 @@ impl Block {
         }
     }
 
-    /// Appends the entities in `slots` to `frame`, notes in `written` where each one's components lie, and clears.
-    pub fn flush(&mut self, heads: &Heads, slots: &[u32], frame: &mut Buffer, written: &mut Vec<Range<usize>>) {
+    /// Appends the `members` to `frame`, notes in `written` where each one's components lie, and clears.
+    pub fn flush(&mut self, heads: &Heads, members: &Members, frame: &mut Buffer, written: &mut Vec<Range<usize>>) {
+        let count = members.slots.len();
         let lead_bytes: usize = self.leads.iter().map(|lead| lead.len()).sum();
         let shared_bytes = TWO_HEADERS_ROOM_BYTES + heads.longest_bytes() + lead_bytes;
         self.arena.append(&[0; LEAD_STEP_BYTES]);
         let (base, first) = (frame.len(), written.len());
-        written.resize(first + slots.len(), 0..0);
-        let out = frame.spare(slots.len() * shared_bytes + self.pieces.sizes.iter().sum::<usize>() + LEAD_STEP_BYTES);
+        written.resize(first + count, 0..0);
+        let out = frame.spare(count * shared_bytes + self.pieces.sizes.iter().sum::<usize>() + LEAD_STEP_BYTES);
         let written = &mut written[first..];
         let size_bytes = match &self.leads[..] {
-            [first, second] => lay_out(self, [first.clone(), second.clone()], heads, slots, base, out, written),
-            leads => lay_out(self, leads, heads, slots, base, out, written),
+            [first, second] => lay_out(self, [first.clone(), second.clone()], heads, members, base, out, written),
+            leads => lay_out(self, leads, heads, members, base, out, written),
         };
         frame.commit(size_bytes);
         self.clear();
@@ -181,16 +183,17 @@ fn lay_out<Leads: AsRef<[Range<usize>]>>(
     block: &Block,
     leads: Leads,
     heads: &Heads,
-    slots: &[u32],
+    members: &Members,
     base: usize,
     out: &mut [u8],
     written: &mut [Range<usize>],
 ) -> usize {
     let (keys, arena, mut at) = (TwoKeys::new([ENVELOPE.entities, ENVELOPE.entity]), block.arena.bytes(), 0);
     let lead_bytes: usize = leads.as_ref().iter().map(|lead| lead.len()).sum();
-    for (place, (&slot, written)) in slots.iter().zip(written).enumerate().take(BLOCK_LEN) {
+    let slots = members.slots.iter().zip(members.next_slots);
+    for (place, ((&slot, &next_slot), written)) in slots.zip(written).enumerate().take(BLOCK_LEN) {
         let (head, size_bytes) = (heads.range(slot), lead_bytes + block.pieces.sizes[place]);
-        prefetch(heads.bytes(), head.start + BLOCK_LEN * heads.pitch_bytes());
+        heads.prefetch(next_slot);
         at = keys.write_headers(head.end - head.start + size_bytes, out, at);
         at = match heads.pitch_bytes() {
             ..=SHORT_HEAD_BYTES => copy_piece::<SHORT_HEAD_BYTES>(heads.bytes(), head.into(), out, at),
@@ -223,8 +226,8 @@ fn copy_piece<const STEP: usize>(source: &[u8], piece: Piece, out: &mut [u8], at
 #[inline(always)]
 fn copy_step<const STEP: usize>(source: &[u8], from: usize, out: &mut [u8], to: usize) {
     // Put this way, each side takes one comparison.
-    let has_step = |len: usize, start: usize| len.checked_sub(STEP).is_some_and(|last| start <= last);
-    assert!(has_step(source.len(), from) && has_step(out.len(), to), "both have room to spare");
+    assert!(from <= source.len().checked_sub(STEP).expect("it has room to spare"));
+    assert!(to <= out.len().checked_sub(STEP).expect("it has room to spare"));
     prefetch(out, to + FRAME_AHEAD_BYTES + STEP / 2);
     out[to..][..STEP].copy_from_slice(&source[from..][..STEP]);
 }

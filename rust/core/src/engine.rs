@@ -90,7 +90,7 @@ impl Engine {
 
     /// How many entities are live.
     pub fn entity_count(&self) -> usize {
-        self.roster.live_slots().len()
+        self.roster.live().slots.len()
     }
 
     /// The next frame, or None if no entity is due, none has left and nothing happened.
@@ -134,14 +134,14 @@ impl Engine {
         let mut buffer = self.start_frame();
         let (mut block, mut written) = (Block::new(), Vec::new());
         let last_published = self.history.components(self.roster.slot_count());
-        for slots in self.roster.live_slots().chunks(BLOCK_LEN) {
-            used_gates.iter().for_each(|(_, gate)| gate.prefetch(slots));
-            for (place, &slot) in slots.iter().enumerate() {
+        for members in self.roster.live().blocks() {
+            used_gates.iter().for_each(|(_, gate)| gate.prefetch(members.slots.iter().copied()));
+            for (place, &slot) in members.slots.iter().enumerate() {
                 block.give_written(place, |arena| {
                     put_whole_state(last_published[slot as usize], &used_gates, slot, arena)
                 });
             }
-            block.flush(&self.roster.heads, slots, &mut buffer, &mut written);
+            block.flush(&self.roster.heads, &members, &mut buffer, &mut written);
             written.clear();
         }
         let mut tail = Vec::new();
@@ -191,7 +191,7 @@ impl Engine {
                 for &position in &self.busy_components {
                     components[position].encode(number, members, snapshot, block);
                 }
-                block.flush(&roster.heads, members.slots, out, written);
+                block.flush(&roster.heads, members, out, written);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The change gate of one component: it remembers what each entity last published, and holds back what is the same.
 
-use heat_arrays::{prefetch, prefetch_range};
+use heat_arrays::{prefetch_range, prefetch_value};
 
 use crate::block::Block;
 use crate::content::Content;
@@ -82,8 +82,8 @@ impl Gate {
     }
 
     /// Asks for what these slots have published, which lies all over the memory.
-    pub fn prefetch(&self, slots: &[u32]) {
-        slots.iter().map(|&slot| self.published(slot)).for_each(|bytes| prefetch_range(bytes, 0, bytes.len()));
+    pub fn prefetch(&self, slots: impl Iterator<Item = u32>) {
+        slots.map(|slot| self.published(slot)).for_each(|bytes| prefetch_range(bytes, 0, bytes.len()));
     }
 
     /// Finds which members of `stretch` must publish the component or its marker. The bytes decide.
@@ -170,11 +170,11 @@ impl Gate {
     ) {
         let mut entities = [0; BLOCK_LEN];
         entities.iter_mut().zip(suspects).for_each(|(entity, &(block, place))| *entity = stretch[block].rows[place]);
-        for &(block, place) in suspects {
-            prefetch(self.published(stretch[block].slots[place]), 0);
-        }
+        let slots = suspects.iter().map(|&(block, place)| stretch[block].slots[place]);
+        slots.clone().for_each(|slot| prefetch_value(&self.published[slot as usize]));
         content.select(&entities[..suspects.len()]);
         content.put(snapshot, trial);
+        self.prefetch(slots);
         for (at, &(block, place)) in suspects.iter().enumerate() {
             self.current.clear();
             trial.gather(at, &mut self.current);

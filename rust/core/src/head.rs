@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use heat_arrays::{prefetch, prefetch_at};
 use rustc_hash::FxHashMap;
 
 use crate::schema::ENVELOPE;
@@ -84,6 +85,13 @@ impl Heads {
 
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// Asks for the head of `slot`.
+    #[inline(always)]
+    pub fn prefetch(&self, slot: u32) {
+        prefetch_at(self.sizes.as_ptr().wrapping_add(slot as usize));
+        prefetch(&self.bytes, self.start + slot as usize * self.pitch_bytes);
     }
 
     /// Where in `bytes` the head of `slot` lies.

@@ -2,121 +2,123 @@
 
 use std::ops::Range;
 
-use heat_arrays::prefetch_range;
+use heat_arrays::{prefetch, prefetch_range};
 
 use crate::rows::AHEAD_BYTES;
 
 const LANE_BYTES: usize = 32;
 
-/// The masks of so many lanes stay in registers.
-const MOST_LANES: usize = 6;
-
-/// Neighbouring bytes that are compared in one step.
-type Lane = [u8; LANE_BYTES];
+/// So many lanes are compared in one pass over the rows. Their masks stay in registers.
+const PASS_LEN: usize = 8;
 
 /// How many bytes follow the last packed cells, so that whole lanes can be read of them.
 pub const SPARE_BYTES: usize = LANE_BYTES;
 
-/// Cells that lie close together, with the gaps between them.
-#[derive(Debug, Default)]
-pub struct Span {
-    in_row: Range<usize>,
-    packed_start: usize,
+/// Neighbouring bytes that are compared in one step.
+#[derive(Debug, Clone, Copy)]
+pub struct Lane {
+    row_start: u32,
+    packed_start: u32,
+    /// Up to the last byte that counts.
+    size_bytes: usize,
     /// All ones where the bytes count.
-    masks: [Lane; MOST_LANES],
+    mask: [u8; LANE_BYTES],
 }
 
 /// Which bytes of a row are remembered, and how they are packed and compared.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Cells {
-    /// There is at least one.
-    pub spans: Vec<Span>,
+    lanes: Vec<Lane>,
     /// Their size when packed.
     pub width_bytes: usize,
-}
-
-impl Default for Cells {
-    fn default() -> Self {
-        Self::new(Vec::new())
-    }
 }
 
 impl Cells {
     pub fn new(cells: Vec<Range<usize>>) -> Self {
         let mut offsets: Vec<usize> = cells.into_iter().flatten().collect();
         offsets.sort_unstable();
-        let first = offsets.first().copied().unwrap_or(0);
-        let (mut spans, mut span) = (Vec::new(), Span { in_row: first..first, ..Span::default() });
-        for offset in offsets {
-            if offset > span.in_row.end + LANE_BYTES / 2 || offset >= span.in_row.start + MOST_LANES * LANE_BYTES {
-                let next = Span { in_row: offset..offset, packed_start: span.packed_end(), ..Span::default() };
-                spans.push(std::mem::replace(&mut span, next));
-            }
-            span.masks.as_flattened_mut()[offset - span.in_row.start] = u8::MAX;
-            span.in_row.end = offset + 1;
+        let (mut cells, mut rest) = (Self::default(), &offsets[..]);
+        while let Some(&start) = rest.first() {
+            let (own, mut mask);
+            (own, rest) = rest.split_at(rest.partition_point(|&offset| offset < start + LANE_BYTES));
+            mask = [0; LANE_BYTES];
+            own.iter().for_each(|offset| mask[offset - start] = u8::MAX);
+            let size_bytes = own[own.len() - 1] + 1 - start;
+            cells.lanes.push(Lane {
+                row_start: start as u32,
+                packed_start: cells.width_bytes as u32,
+                size_bytes,
+                mask,
+            });
+            cells.width_bytes += size_bytes;
         }
-        let width_bytes = span.packed_end();
-        spans.push(span);
-        Self { spans, width_bytes }
+        cells
     }
 
     pub fn pack(&self, row: &[u8], packed: &mut [u8]) {
-        for span in &self.spans {
-            packed[span.packed_start..span.packed_end()].copy_from_slice(&row[span.in_row.clone()]);
+        for &Lane { row_start, packed_start, size_bytes, .. } in &self.lanes {
+            packed[packed_start as usize..][..size_bytes].copy_from_slice(&row[row_start as usize..][..size_bytes]);
         }
+    }
+
+    /// A comparer for each pass that it takes to compare them all, and at least one.
+    pub fn comparers(&self) -> impl Iterator<Item = Comparer<'_>> {
+        let count = self.lanes.len().div_ceil(PASS_LEN).max(1);
+        self.lanes.chunks(PASS_LEN).chain([&[][..]]).take(count).map(Comparer)
     }
 }
 
-impl Span {
-    fn packed_end(&self) -> usize {
-        self.packed_start + self.in_row.len()
-    }
-
-    /// Calls `run` with a comparer for the rows of `table`. The compiler makes a copy of `run` for each number of lanes,
-    /// so a loop over rows belongs inside it.
-    #[inline(always)]
-    pub fn comparing<Out>(&self, table: &[u8], run: impl FnOnce(Comparer) -> Out) -> Out {
-        let (masks, packed_start) = (self.masks, self.packed_start);
-        let cells = table.get(self.in_row.start..).unwrap_or_default();
-        match self.in_row.len().div_ceil(LANE_BYTES) {
-            ..=1 => run(Comparer { masks: &masks[..1], cells, packed_start }),
-            2 => run(Comparer { masks: &masks[..2], cells, packed_start }),
-            3 => run(Comparer { masks: &masks[..3], cells, packed_start }),
-            4 => run(Comparer { masks: &masks[..4], cells, packed_start }),
-            5 => run(Comparer { masks: &masks[..5], cells, packed_start }),
-            _ => run(Comparer { masks: &masks, cells, packed_start }),
-        }
-    }
-}
-
-/// Compares one span of packed cells with that of a row.
+/// Compares some of the packed cells with those of a row.
 #[derive(Clone, Copy)]
-pub struct Comparer<'a> {
-    masks: &'a [Lane],
-    /// The table, from its first row's span on.
-    cells: &'a [u8],
-    packed_start: usize,
-}
+pub struct Comparer<'a>(&'a [Lane]);
 
 impl Comparer<'_> {
-    /// Whether the cells of the row at `row_start` may not be those at `packed_start` in `packed`.
+    /// Calls `run` with it. The compiler makes a copy of `run` for each number of lanes, so a loop over rows belongs
+    /// inside it.
     #[inline(always)]
-    pub fn differ(self, packed: &[u8], packed_start: usize, row_start: usize) -> bool {
+    pub fn specialized<Out>(self, run: impl FnOnce(Comparer) -> Out) -> Out {
+        match *self.0 {
+            [a] => run(Comparer(&[a])),
+            [a, b] => run(Comparer(&[a, b])),
+            [a, b, c] => run(Comparer(&[a, b, c])),
+            [a, b, c, d] => run(Comparer(&[a, b, c, d])),
+            [a, b, c, d, ..] => {
+                let last = self.0.len() - 1;
+                let [e, f, g, h] = [4, 5, 6, 7].map(|at| self.0[last.min(at)]);
+                run(Comparer(&[a, b, c, d, e, f, g, h]))
+            }
+            [] => run(self),
+        }
+    }
+
+    /// Asks for the cells at `packed_start` in `packed`.
+    #[inline(always)]
+    pub fn prefetch(self, packed: &[u8], packed_start: usize) {
+        let first_start = self.0.first().map_or(0, |lane| lane.packed_start as usize);
+        prefetch_range(packed, packed_start + first_start, self.0.len() * LANE_BYTES);
+    }
+
+    /// Whether the cells of the row at `row_start` in `table` may not be those at `packed_start` in `packed`.
+    #[inline(always)]
+    pub fn differ(self, packed: &[u8], packed_start: usize, table: &[u8], row_start: usize) -> bool {
+        let Some(last) = self.0.last() else { return false };
         // Only at the very end of a table is there less than a lane. Calling that a difference costs one encoding.
-        let Some(cells) = lanes(self.cells, row_start, self.masks.len()) else { return true };
-        let Some(kept) = lanes(packed, packed_start + self.packed_start, self.masks.len()) else { return true };
-        prefetch_range(kept.as_flattened(), AHEAD_BYTES, size_of_val(kept));
-        prefetch_range(cells.as_flattened(), AHEAD_BYTES, size_of_val(cells));
+        let Some(row) = window(table, row_start, last.row_start as usize + LANE_BYTES) else { return true };
+        let Some(kept) = window(packed, packed_start, last.packed_start as usize + LANE_BYTES) else { return true };
         let mut different = [0; LANE_BYTES];
-        for ((mask, kept), cells) in self.masks.iter().zip(kept).zip(cells) {
-            different = std::array::from_fn(|at| different[at] | (kept[at] ^ cells[at]) & mask[at]);
+        for lane in self.0 {
+            let cells = &row[lane.row_start.min(last.row_start) as usize..][..LANE_BYTES];
+            let kept = &kept[lane.packed_start.min(last.packed_start) as usize..][..LANE_BYTES];
+            prefetch(cells, AHEAD_BYTES);
+            different = std::array::from_fn(|at| different[at] | (kept[at] ^ cells[at]) & lane.mask[at]);
         }
         different.iter().fold(0, |any, byte| any | byte) != 0
     }
 }
 
 #[inline(always)]
-fn lanes(bytes: &[u8], start: usize, count: usize) -> Option<&[Lane]> {
-    let last_start = bytes.len().checked_sub(count * LANE_BYTES)?;
-    (start <= last_start).then(|| bytes[start..][..count * LANE_BYTES].as_chunks().0)
+fn window(bytes: &[u8], start: usize, size_bytes: usize) -> Option<&[u8]> {
+    // No slice is long enough for this to change `start`, and the compiler then knows that the sum cannot overflow.
+    let start = start & isize::MAX as usize;
+    bytes.get(start..start + size_bytes)
 }

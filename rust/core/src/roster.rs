@@ -3,7 +3,7 @@
 use std::mem::replace;
 use std::ops::Range;
 
-use heat_arrays::prefetch;
+use heat_arrays::{prefetch, prefetch_all};
 use heat_wire::find_bytes;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -139,8 +139,8 @@ impl Roster {
         })
     }
 
-    pub fn live_slots(&self) -> &[u32] {
-        &self.live.slots
+    pub fn live(&self) -> &Selection {
+        &self.live
     }
 
     pub fn slot_count(&self) -> usize {
@@ -200,6 +200,7 @@ impl Roster {
         let key_type = self.format.cell_type(self.key);
         let key_bytes = || if KEY_BYTES == 0 { key_type.size_bytes() } else { KEY_BYTES };
         self.read_rows(entities, key_bytes());
+        prefetch_all(&self.keys);
         let keys = || self.row_keys.chunks_exact(key_bytes());
         let (live, known_keys) = (&self.live.slots[..], &self.keys[..]);
         let has_key =
@@ -216,11 +217,16 @@ impl Roster {
         let (mut arriving_ids, mut repeated, mut expected) = (FxHashSet::default(), Vec::new(), 0);
         let is_found = &mut self.is_found[..];
         for (number, (key, found)) in keys().zip(&mut self.found).enumerate() {
-            if !live.get(expected).is_some_and(|&slot| has_key(slot, key)) {
+            let is_at = |position: usize| live.get(position).is_some_and(|&slot| has_key(slot, key));
+            if !is_at(expected) && {
+                expected += 1;
+                !is_at(expected)
+            } {
                 let id = if self.has_ids { key_type.integer(key) } else { key_type.id(key).unwrap_or(0) };
                 let Some(&slot) = self.slot_of_id.get(&id) else {
                     repeated.extend((!arriving_ids.insert(id)).then_some(number));
                     self.arrivals.push((number, id));
+                    expected -= 1;
                     continue;
                 };
                 expected = self.positions[slot as usize] as usize;

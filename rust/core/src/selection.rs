@@ -10,6 +10,8 @@ pub struct Members<'a> {
     pub rows: &'a [u32],
     /// Where the engine remembers each.
     pub slots: &'a [u32],
+    /// As many slots from the next block on. Once entities have come and gone, no processor could foresee them.
+    pub next_slots: &'a [u32],
     /// Set if neither rows nor slots have a gap, as is usual until entities have come and gone.
     pub runs: Option<(Range<usize>, Range<usize>)>,
 }
@@ -34,6 +36,9 @@ impl Selection {
 
     pub fn blocks(&self) -> impl Iterator<Item = Members<'_>> {
         let chunks = self.rows.chunks(BLOCK_LEN).zip(self.slots.chunks(BLOCK_LEN)).zip(&self.runs);
-        chunks.map(|((rows, slots), runs)| Members { rows, slots, runs: runs.clone() })
+        chunks.enumerate().map(|(number, ((rows, slots), runs))| {
+            let next_start = ((number + 1) * BLOCK_LEN).min(self.slots.len() - slots.len());
+            Members { rows, slots, next_slots: &self.slots[next_start..][..slots.len()], runs: runs.clone() }
+        })
     }
 }

@@ -3,14 +3,18 @@
 
 use std::ops::Range;
 
+use heat_arrays::{prefetch_all, prefetch_at};
 use multiversion::multiversion;
 
 use crate::mask::{Mask, mark, mask_of, places};
-use crate::raw::{Cells, SPARE_BYTES, Span};
+use crate::raw::{Cells, Comparer, SPARE_BYTES};
 use crate::roster::Turn;
 use crate::row_index::{DueRows, RowIndex};
 use crate::rows::Rows;
 use crate::selection::Members;
+
+/// So many rows ahead, what is remembered of them is asked for.
+const AHEAD_LEN: usize = 64;
 
 /// A cell that is remembered: the number of the table that declares it, and where it lies in a row.
 pub type Source = (usize, Range<usize>);
@@ -77,7 +81,8 @@ impl TableMemory {
         if members.runs.as_ref().is_some_and(|(run, slots)| self.holds_run(slots, rows.run(run.clone()))) {
             return 0;
         }
-        let changed = self.cells.spans.iter().fold(0, |any, span| any | differing_members(self, span, members, rows));
+        let changed =
+            self.cells.comparers().fold(0, |any, comparer| any | differing_members(self, comparer, members, rows));
         places(changed).for_each(|place| self.store_row(members.slots[place], rows.onward(members.rows[place])));
         changed
     }
@@ -86,18 +91,20 @@ impl TableMemory {
     ///
     /// The work goes by the number of rows, unless some entity is not due or has lost its rows.
     pub fn update(&mut self, turn: &Turn, index: &RowIndex, rows: &Rows, changed: &mut [Mask]) {
-        let (due, slots) = (index.due_rows(&turn.due.rows, turn.is_everyone_due), &turn.due.slots[..]);
+        prefetch_all(&self.had);
+        let due = index.due_rows(&turn.due.rows, turn.is_everyone_due);
+        let slots = slots_of(&due.positions, &turn.due.slots);
         let (mut holder_count, mut differing) = (0, Vec::new());
-        for span in &self.cells.spans {
-            holder_count = find_differing_holders(self, span, &due, slots, rows, &mut differing);
+        for comparer in self.cells.comparers() {
+            holder_count = find_differing_holders(self, comparer, &slots, &due.numbers, rows, &mut differing);
         }
         for ranks in differing {
-            let (position, numbers) = (due.positions[ranks.start] as usize, &due.numbers[ranks]);
+            let (slot, numbers) = (slots[ranks.start], &due.numbers[ranks.clone()]);
             match self.has_lists {
-                true => self.store_list(slots[position], numbers, rows),
-                false => self.store_row(slots[position], rows.onward(numbers[0])),
+                true => self.store_list(slot, numbers, rows),
+                false => self.store_row(slot, rows.onward(numbers[0])),
             }
-            mark(changed, position);
+            mark(changed, due.positions[ranks.start] as usize);
         }
         if !turn.is_everyone_due || self.live_holder_count(turn) > holder_count {
             self.forget_lost(&due, turn, changed);
@@ -147,60 +154,68 @@ impl TableMemory {
     }
 }
 
-/// Marks the members whose row is not what is remembered, as far as `span` goes.
+/// Marks the members whose row is not what is remembered, as far as `comparer` goes.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn differing_members(memory: &TableMemory, span: &Span, members: &Members, rows: &Rows) -> Mask {
+fn differing_members(memory: &TableMemory, comparer: Comparer, members: &Members, rows: &Rows) -> Mask {
     let (had, packed, width_bytes) = (&memory.had[..], &memory.packed[..], memory.cells.width_bytes);
-    let stride_bytes = rows.stride_bytes();
-    span.comparing(
-        rows.onward(0),
+    let (table, stride_bytes) = (rows.onward(0), rows.stride_bytes());
+    comparer.specialized(
         #[inline(always)]
         |comparer| {
             mask_of(
-                members.slots.iter().zip(members.rows),
+                members.slots.iter().zip(members.rows).zip(members.next_slots),
                 #[inline(always)]
-                |(&slot, &number)| {
+                |((&slot, &number), &next_slot)| {
+                    comparer.prefetch(packed, next_slot as usize * width_bytes);
                     let (packed_start, row_start) = (slot as usize * width_bytes, number as usize * stride_bytes);
-                    had[slot as usize] != Had::Rows || comparer.differ(packed, packed_start, row_start)
+                    had[slot as usize] != Had::Rows || comparer.differ(packed, packed_start, table, row_start)
                 },
             )
         },
     )
 }
 
-/// Notes the ranks in `due` of the entities whose rows are not what is remembered, as far as `span` goes. Counts all that
-/// have rows there.
+/// The slot at each of `positions`, and then some more for looking ahead.
+fn slots_of(positions: &[u32], slots: &[u32]) -> Vec<u32> {
+    let found = positions.iter().map(|&position| slots[position as usize]);
+    found.chain([0; 2 * AHEAD_LEN]).collect()
+}
+
+/// Goes through the rows in `numbers`, each with the slot of its entity, and counts those entities. Notes the ranks of
+/// each one whose rows are not what is remembered, as far as `comparer` goes.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn find_differing_holders(
     memory: &TableMemory,
-    span: &Span,
-    due: &DueRows,
+    comparer: Comparer,
     slots: &[u32],
+    numbers: &[u32],
     rows: &Rows,
     differing: &mut Vec<Range<usize>>,
 ) -> usize {
     let (had, packed, width_bytes) = (&memory.had[..], &memory.packed[..], memory.cells.width_bytes);
-    let (positions, numbers, stride_bytes) =
-        (&due.positions[..], &due.numbers[..due.positions.len()], rows.stride_bytes());
-    span.comparing(
-        rows.onward(0),
+    let [slots, next_slots, later_slots] = [0, 1, 2].map(|steps| &slots[steps * AHEAD_LEN..][..numbers.len()]);
+    let (table, stride_bytes) = (rows.onward(0), rows.stride_bytes());
+    comparer.specialized(
         #[inline(always)]
         |comparer| {
             if !memory.has_lists {
-                for (rank, (&position, &number)) in positions.iter().zip(numbers).enumerate() {
-                    let (slot, row_start) = (slots[position as usize] as usize, number as usize * stride_bytes);
-                    if had[slot] != Had::Rows || comparer.differ(packed, slot * width_bytes, row_start) {
+                for (rank, &number) in numbers.iter().enumerate() {
+                    let (slot, row_start) = (slots[rank] as usize, number as usize * stride_bytes);
+                    comparer.prefetch(packed, later_slots[rank] as usize * width_bytes);
+                    if had[slot] != Had::Rows || comparer.differ(packed, slot * width_bytes, table, row_start) {
                         note(differing, rank..rank + 1);
                     }
                 }
-                return positions.len();
+                return numbers.len();
             }
             let (lists, mut holder_count, mut rank) = (&memory.lists[..had.len()], 0, 0);
-            while let Some(&position) = positions.get(rank) {
-                let slot = slots[position as usize] as usize;
-                let (list, first, mut at, mut differs) = (&lists[slot][..], rank, 0, had[slot] != Had::Rows);
-                while positions.get(rank) == Some(&position) {
-                    differs |= comparer.differ(list, at, numbers[rank] as usize * stride_bytes);
+            while let Some(&slot) = slots.get(rank) {
+                let (list, first, mut at) = (&lists[slot as usize][..], rank, 0);
+                let mut differs = had[slot as usize] != Had::Rows;
+                prefetch_at(lists.as_ptr().wrapping_add(later_slots[rank] as usize));
+                while slots.get(rank) == Some(&slot) {
+                    comparer.prefetch(&lists[next_slots[rank] as usize], at);
+                    differs |= comparer.differ(list, at, table, numbers[rank] as usize * stride_bytes);
                     (rank, at) = (rank + 1, at + width_bytes);
                 }
                 if differs || list.len() != at + SPARE_BYTES {
