@@ -3,7 +3,7 @@
 use heat_arrays::prefetch;
 use prost::encoding::encoded_len_varint;
 
-use crate::cell::{CellType, Float, FloatCell, Unscaled, bytes};
+use crate::cell::{CellType, Float, FloatCell, Unscaled};
 use crate::leaf::{Leaf, Scalar, Value};
 use crate::mask::{BLOCK_LEN, Mask, mask_of};
 use crate::rows::Rows;
@@ -41,27 +41,35 @@ pub fn fill_copies<'a>(
     let are_neighbours = |leaf: &Leaf, next: &Leaf| {
         is_plain(leaf) && is_plain(next) && rows.offset(next.input) == rows.offset(leaf.input) + size_of::<f32>()
     };
-    for group in shape.unknowns.chunk_by(are_neighbours).flat_map(|run| run.chunks(3)) {
-        let offset = rows.offset(group[0].input);
-        if group.len() < 3 || !are_all_nan(row_bytes.clone(), offset) {
+    for group in shape.unknowns.chunk_by(are_neighbours).flat_map(|run| run.chunks(9)) {
+        let (cells, offset) = (row_bytes.clone(), rows.offset(group[0].input));
+        let is_unknown_to_all = match group.len() {
+            9 => are_all_nan::<_, 9>(cells, offset),
+            6 => are_all_nan::<_, 6>(cells, offset),
+            3 => are_all_nan::<_, 3>(cells, offset),
+            count => {
+                is_plain(&group[0])
+                    && (0..count).all(|at| are_all_nan::<_, 1>(cells.clone(), offset + at * size_of::<f32>()))
+            }
+        };
+        if !is_unknown_to_all {
             misfits |= group.iter().fold(0, |knowers, leaf| knowers | knowing(leaf, rows, row_bytes.clone()));
         }
     }
     misfits
 }
 
-/// Whether every row has three `f32` at `offset` that are all NaN, as it has for a vector that is never known.
+/// Whether every row has `N` of `f32` at `offset` that are all NaN, as it has for vectors that are never known.
 #[multiversion::multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn are_all_nan<'a, RowBytes: Iterator<Item = &'a [u8]>>(row_bytes: RowBytes, offset: usize) -> bool {
+fn are_all_nan<'a, RowBytes: Iterator<Item = &'a [u8]>, const N: usize>(row_bytes: RowBytes, offset: usize) -> bool {
     // Only a NaN has all of these bits, and those that NumPy and .NET make do.
     const QUIET_NAN: u32 = 0x7fc0_0000;
-    let (mut first_two, mut third) = (u64::MAX, u32::MAX);
+    let mut common_bits = [QUIET_NAN; N];
     for row in row_bytes {
-        let cells = &row[offset..][..3 * size_of::<f32>()];
-        first_two &= u64::from_ne_bytes(bytes(cells));
-        third &= u32::from_ne_bytes(bytes(&cells[8..]));
+        let cells = row[offset..][..N * size_of::<f32>()].as_chunks().0;
+        common_bits = std::array::from_fn(|at| common_bits[at] & u32::from_ne_bytes(cells[at]));
     }
-    first_two as u32 & (first_two >> 32) as u32 & third & QUIET_NAN == QUIET_NAN
+    common_bits == [QUIET_NAN; N]
 }
 
 /// Fills one hole of any kind in every copy, and marks the rows whose value does not fit it.

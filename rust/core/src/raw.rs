@@ -39,9 +39,8 @@ impl Cells {
         offsets.sort_unstable();
         let (mut cells, mut rest) = (Self::default(), &offsets[..]);
         while let Some(&start) = rest.first() {
-            let (own, mut mask);
-            (own, rest) = rest.split_at(rest.partition_point(|&offset| offset < start + LANE_BYTES));
-            mask = [0; LANE_BYTES];
+            let (own, later) = rest.split_at(rest.partition_point(|&offset| offset < start + LANE_BYTES));
+            let mut mask = [0; LANE_BYTES];
             own.iter().for_each(|offset| mask[offset - start] = u8::MAX);
             let size_bytes = own[own.len() - 1] + 1 - start;
             cells.lanes.push(Lane {
@@ -50,7 +49,7 @@ impl Cells {
                 size_bytes,
                 mask,
             });
-            cells.width_bytes += size_bytes;
+            (cells.width_bytes, rest) = (cells.width_bytes + size_bytes, later);
         }
         cells
     }

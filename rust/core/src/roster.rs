@@ -194,8 +194,8 @@ impl Roster {
         self.is_plain = is_plain;
     }
 
-    /// Most rows still follow the row that they followed last time, so only the others are hashed and looked up.
-    /// `KEY_BYTES` is the size of a key, or 0 for any size.
+    /// Most rows still follow the row that they followed last time, or the one before that if it has left. Only the others
+    /// are hashed and looked up. `KEY_BYTES` is the size of a key, or 0 for any size.
     fn search<const KEY_BYTES: usize>(&mut self, entities: &Rows) -> Result<()> {
         let key_type = self.format.cell_type(self.key);
         let key_bytes = || if KEY_BYTES == 0 { key_type.size_bytes() } else { KEY_BYTES };
@@ -218,15 +218,13 @@ impl Roster {
         let is_found = &mut self.is_found[..];
         for (number, (key, found)) in keys().zip(&mut self.found).enumerate() {
             let is_at = |position: usize| live.get(position).is_some_and(|&slot| has_key(slot, key));
-            if !is_at(expected) && {
-                expected += 1;
-                !is_at(expected)
-            } {
+            if let Some(position) = [expected, expected + 1].into_iter().find(|&position| is_at(position)) {
+                expected = position;
+            } else {
                 let id = if self.has_ids { key_type.integer(key) } else { key_type.id(key).unwrap_or(0) };
                 let Some(&slot) = self.slot_of_id.get(&id) else {
                     repeated.extend((!arriving_ids.insert(id)).then_some(number));
                     self.arrivals.push((number, id));
-                    expected -= 1;
                     continue;
                 };
                 expected = self.positions[slot as usize] as usize;

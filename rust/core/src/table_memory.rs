@@ -177,8 +177,9 @@ fn differing_members(memory: &TableMemory, comparer: Comparer, members: &Members
 
 /// The slot at each of `positions`, and then some more for looking ahead.
 fn slots_of(positions: &[u32], slots: &[u32]) -> Vec<u32> {
-    let found = positions.iter().map(|&position| slots[position as usize]);
-    found.chain([0; 2 * AHEAD_LEN]).collect()
+    let mut found = vec![0; positions.len() + 2 * AHEAD_LEN];
+    found.iter_mut().zip(positions).for_each(|(found, &position)| *found = slots[position as usize]);
+    found
 }
 
 /// Goes through the rows in `numbers`, each with the slot of its entity, and counts those entities. Notes the ranks of

@@ -44,10 +44,9 @@ impl Key {
 #[derive(Debug, Clone, Copy)]
 pub struct TwoKeys {
     keys: [Key; 2],
-    /// Both encoded as a little-endian number, with room between them for a length of one byte, and of two.
-    short_word: u64,
-    long_word: u64,
-    inner_bits: u32,
+    /// The inner one as a little-endian number, and its size.
+    inner_word: u64,
+    inner_bytes: u64,
     /// Headers fit one word if the content is shorter than this.
     limit_bytes: u64,
 }
@@ -60,13 +59,8 @@ impl TwoKeys {
     pub fn new(keys: [Key; 2]) -> Self {
         let [outer, inner] = keys.map(|key| u64::from(key.0));
         let (inner_word, inner_bytes) = short_varint(inner);
-        Self {
-            keys,
-            short_word: outer | inner_word << 16,
-            long_word: outer | inner_word << 24,
-            inner_bits: 8 * inner_bytes as u32,
-            limit_bytes: if outer << 7 | inner < 1 << 14 { (1 << 14) - 4 } else { 0 },
-        }
+        let limit_bytes = if outer << 7 | inner < 1 << 14 { (1 << 14) - 4 } else { 0 };
+        Self { keys, inner_word, inner_bytes, limit_bytes }
     }
 
     /// Writes both headers at `at`, for `length` bytes of content. Returns where those start. It may spoil a few more.
@@ -92,21 +86,17 @@ impl TwoKeys {
         size_bytes
     }
 
-    /// Both headers as a little-endian number, and their size. None if they are not of the two usual sizes.
+    /// Both headers as a little-endian number, and their size, if they fit one. A name or a list can make either length
+    /// take one byte or two by chance, so no branch depends on that.
     #[inline(always)]
     fn word(self, length: usize) -> Option<(u64, usize)> {
-        let (size, key_bytes) = (length as u64, u64::from(self.inner_bits / 8));
-        let two_bytes = |value: u64| value + (value & !0x7f) + 0x80;
-        let (word, word_bytes) = match size {
-            _ if size >= self.limit_bytes => return None,
-            0x80.. => {
-                let lengths = two_bytes(size + key_bytes + 2) << 8 | two_bytes(size) << 24 << self.inner_bits;
-                (self.long_word | lengths, 5 + key_bytes)
-            }
-            ..0x7d => (self.short_word | (size + key_bytes + 1) << 8 | size << 16 << self.inner_bits, 3 + key_bytes),
-            _ => return None,
-        };
-        Some((word, word_bytes as usize))
+        let length = Some(length as u64).filter(|&length| length < self.limit_bytes)?;
+        let (inner_length, inner_length_bytes) = short_varint(length);
+        let inner_bytes = self.inner_bytes + inner_length_bytes;
+        let (outer_length, outer_length_bytes) = short_varint(inner_bytes + length);
+        let inner = self.inner_word | inner_length << (8 * self.inner_bytes);
+        let word = u64::from(self.keys[0].0) | (outer_length | inner << (8 * outer_length_bytes)) << 8;
+        Some((word, (1 + outer_length_bytes + inner_bytes) as usize))
     }
 }
 
@@ -121,7 +111,7 @@ fn write_any_two_headers([outer, inner]: [Key; 2], length: usize, out: &mut [u8]
 #[inline(always)]
 fn short_varint(value: u64) -> (u64, u64) {
     let is_long = u64::from(value >= 0x80);
-    (value & 0x7f | is_long << 7 | (value >> 7) << 8, 1 + is_long)
+    (value + (value & !0x7f) + (is_long << 7), 1 + is_long)
 }
 
 #[inline]
