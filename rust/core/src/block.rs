@@ -191,10 +191,19 @@ fn lay_out<Leads: AsRef<[Range<usize>]>>(
     let (keys, arena, mut at) = (TwoKeys::new([ENVELOPE.entities, ENVELOPE.entity]), block.arena.bytes(), 0);
     let lead_bytes: usize = leads.as_ref().iter().map(|lead| lead.len()).sum();
     let slots = members.slots.iter().zip(members.next_slots);
+    // If so, the compiler can tell how long the headers are.
+    let are_all_long = heads.shortest_bytes() + lead_bytes >= 0x80;
+    // Said once, this spares each step a check.
+    assert!(arena.len() >= LEAD_STEP_BYTES && out.len() >= LEAD_STEP_BYTES && heads.bytes().len() >= STEP_BYTES);
     for (place, ((&slot, &next_slot), written)) in slots.zip(written).enumerate().take(BLOCK_LEN) {
         let (head, size_bytes) = (heads.range(slot), lead_bytes + block.pieces.sizes[place]);
         heads.prefetch(next_slot);
-        at = keys.write_headers(head.end - head.start + size_bytes, out, at);
+        let length = head.end - head.start + size_bytes;
+        at = if are_all_long {
+            keys.write_headers(length.max(0x80), out, at)
+        } else {
+            keys.write_headers(length, out, at)
+        };
         at = match heads.pitch_bytes() {
             ..=SHORT_HEAD_BYTES => copy_piece::<SHORT_HEAD_BYTES>(heads.bytes(), head.into(), out, at),
             _ => copy_piece::<STEP_BYTES>(heads.bytes(), head.into(), out, at),

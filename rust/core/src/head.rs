@@ -22,6 +22,7 @@ pub struct Heads {
     start: usize,
     long_rooms: FxHashMap<u32, Range<usize>>,
     long_rooms_end: usize,
+    shortest_bytes: Option<usize>,
     longest_bytes: usize,
     /// The room that each slot has, which grows with the longest head.
     pitch_bytes: usize,
@@ -41,6 +42,7 @@ impl Heads {
         if !name.is_empty() {
             self.scratch.put_bytes(ENVELOPE.name, name);
         }
+        self.shortest_bytes = Some(self.shortest_bytes.unwrap_or(usize::MAX).min(self.scratch.len()));
         self.longest_bytes = self.longest_bytes.max(self.scratch.len());
         if self.scratch.len() > WIDEST_PITCH_BYTES {
             self.make_long_room(slot, self.scratch.len().next_power_of_two());
@@ -72,6 +74,11 @@ impl Heads {
             self.bytes.copy_within(range, self.start + slot * pitch_bytes);
         }
         self.pitch_bytes = pitch_bytes;
+    }
+
+    /// No head is shorter.
+    pub fn shortest_bytes(&self) -> usize {
+        self.shortest_bytes.unwrap_or(0)
     }
 
     /// No head is longer.
