@@ -117,6 +117,47 @@ def test_lengths_on_both_sides_of_each_varint_size():
     assert same(*(Engine(layout, core=core).tick(snapshot, TickTime(0)) for core in ("rust", "python")))
 
 
+def test_list_elements_on_both_sides_of_a_one_byte_length():
+    columns = [Column("number", "u4", "emitters.emitter_id", unknown=0), Column("name", "S140", "emitters.name")]
+    layout = Layout([table := Table(schema.EmissionComponent, [*columns, Column("hz", "f8", "emitters.frequency")])])
+    entities, rows = layout.entities(70), table.rows(np.arange(140) // 2)
+    entities["key"] = range(70)
+    for odd_length in (0, *range(110, 130)):
+        for odd_number, odd_hz in [(1, 1), (128, 1), (0, np.nan)]:
+            rows["number"], rows["name"], rows["hz"] = 127, "usual", 1
+            rows[["number", "name", "hz"]][odd_length] = odd_number, "n" * odd_length, odd_hz
+            snapshot = Snapshot(entities, {table: rows})
+            assert same(*(Engine(layout, core=core).tick(snapshot, TickTime(0)) for core in ("rust", "python")))
+
+
+def test_whole_blocks_of_entities_on_both_sides_of_a_one_byte_length():
+    """The Rust core makes no choice of header while even the shortest name makes an entity long."""
+    layout = Layout([table := Table(schema.WorldPositionComponent, [Column("latitude", "f8")])], name="S120")
+    engines = [Engine(layout, core=core) for core in ("rust", "python")]
+    entities, rows = layout.entities(130), table.rows(130)
+    entities["key"], entities["name"], rows["latitude"] = range(130), "n" * 120, 1
+    for length in range(120, 90, -1):
+        entities["name"][70] = "n" * length
+        assert same(*(engine.tick(Snapshot(entities, {table: rows}), TickTime(0)) for engine in engines))
+
+
+@pytest.mark.parametrize("width_bytes", [1, 33, 96, 128, 150, 256, 257, 600])
+@pytest.mark.parametrize("holders", [9, [1, 4, 8], [1, 1, 4, 8, 8]], ids=["all", "some", "lists"])
+def test_the_gate_sees_a_change_in_any_byte_of_a_row(holders, width_bytes):
+    is_list = holders == [1, 1, 4, 8, 8]
+    kind, path = (schema.EmissionComponent, "emitters.name") if is_list else (schema.SignatureComponent, "eoir_mode")
+    layout = Layout([table := Table(kind, [Column("text", f"S{width_bytes}", path)])], gated=[kind])
+    engines = [Engine(layout, core=core) for core in ("rust", "python")]
+    entities, rows = layout.entities(9), table.rows(holders)
+    entities["key"], rows["text"] = range(9), "a" * width_bytes
+    for tick, place in enumerate([0, *range(0, width_bytes, 5), width_bytes - 1]):
+        text = bytearray(rows["text"][tick % 2])
+        text[place] ^= 2
+        rows["text"][tick % 2] = bytes(text)
+        frame = same(*(engine.tick(Snapshot(entities, {table: rows}), TickTime(tick)) for engine in engines))
+        assert tick == 0 or sum(len(state.entity.components) for state in frame.entities) == 1
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_an_entity_table_that_seldom_changes(seed):
     """The Rust core skips its roster while the table stays the same, and must pick it up again exactly."""
@@ -188,9 +229,11 @@ def test_shapes_that_come_and_go(seed):
         assert same(*(engine.tick(Snapshot(entities, rows), TickTime(tick)) for engine in engines))
 
 
+@pytest.mark.parametrize("axis_count", [1, 3, 4, 6, 9, 12])
 @pytest.mark.parametrize("seed", range(4))
-def test_vectors_that_are_unknown_in_all_but_a_few_rows(seed):
-    axes = [f"{vector}.{axis}" for vector in ("velocity", "acceleration") for axis in "xyz"]
+def test_vectors_that_are_unknown_in_all_but_a_few_rows(seed, axis_count):
+    vectors = ("velocity", "acceleration", "angular_velocity", "angular_acceleration")
+    axes = [f"{vector}.{axis}" for vector in vectors for axis in "xyz"][:axis_count]
     table = Table(schema.DynamicsComponent, [Column(name, "f4") for name in (*axes, "ground_speed")])
     rng, layout = random.Random(seed), Layout([table])
     engines = [Engine(layout, core=core) for core in ("rust", "python")]

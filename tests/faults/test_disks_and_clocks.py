@@ -106,6 +106,19 @@ def test_one_full_disk_does_not_stop_another_output(tmp_path):
     assert read_stored(tmp_path / "good.mcap").frame_bytes == read_stored(tmp_path / "alone.mcap").frame_bytes
 
 
+def test_a_live_recording_leaves_the_systems_cache(tmp_path):
+    def cached_share(name):
+        sizes = [program("fincore"), "--bytes", "--noheadings", "--output=RES,SIZE", tmp_path / name]
+        cached_bytes, size_bytes = map(int, subprocess.check_output(sizes).split())
+        return cached_bytes / size_bytes
+
+    if subprocess.check_output(["stat", "--file-system", "--format=%T", tmp_path], text=True).strip() == "tmpfs":
+        pytest.skip("needs a temporary folder that is on a disk")
+    arguments = ("demo", "--entities", 1000, "--interval-ms", 20, "--seconds", 2, "--set", "Compression=none")
+    heat(*arguments, "--realtime", "-o", "live.mcap", cwd=tmp_path)
+    assert cached_share("live.mcap") < 0.2
+
+
 STEPPING_CLOCK = """
 #include <sys/syscall.h>
 #include <time.h>

@@ -23,6 +23,12 @@ fn only_in(keys: &[u8], others: &[u8]) -> Vec<i64> {
     (0..keys.len()).filter(is_wanted).map(|at| at as i64).collect()
 }
 
+/// Marks are held 64 to a word, so many of these runs end at or next to the end of one.
+fn runs_of_marks() -> impl Strategy<Value = Vec<u8>> {
+    let run = (prop::sample::select(&[0, 0, 1, 2, 255]), prop::sample::select(&[1, 1, 2, 31, 63, 64, 128]));
+    prop::collection::vec(run.prop_map(|(mark, len)| vec![mark; len]), 0..8).prop_map(|runs| runs.concat())
+}
+
 #[test]
 fn a_key_is_the_same_in_columns_of_any_width() {
     let of = |bytes, kind| identities(&[column(bytes, bytes.len(), kind)]);
@@ -130,10 +136,20 @@ proptest! {
     }
 
     #[test]
-    fn marked_rows_of_any_width_are_kept_whole(width in 1usize..20, marks in prop::collection::vec(0u8..4, 12)) {
-        let bytes: Vec<u8> = (0..12 * width as u8).collect();
+    fn marked_rows_of_any_width_are_kept_whole(width in 1usize..20, marks in runs_of_marks()) {
+        let bytes: Vec<u8> = (0..marks.len() * width).map(|at| (at % 251) as u8).collect();
         let expected: Vec<u8> = bytes.chunks(width).zip(&marks).filter(|row| *row.1 > 0).flat_map(|row| row.0).copied().collect();
         let kept = keep(&column(&bytes, width, Kind::Bytes), &column(&marks, 1, Kind::Unsigned), 0);
         prop_assert_eq!(kept.unwrap_or(bytes), expected);
+    }
+
+    #[test]
+    fn a_value_is_counted_and_passed_over_in_columns_of_any_width(marks in runs_of_marks(), value in -1i64..3) {
+        let expected = Vec::from_iter((0..).zip(&marks).filter(|&(_, &mark)| i64::from(mark) != value).map(|(at, _)| at));
+        let wide = Vec::from_iter(marks.iter().flat_map(|&mark| i32::from(mark).to_ne_bytes()));
+        for column in [column(&marks, 1, Kind::Unsigned), column(&wide, 4, Kind::Signed)] {
+            prop_assert_eq!(count(&column, value), marks.len() - expected.len());
+            prop_assert_eq!(&other_than(&column, value), &expected);
+        }
     }
 }
