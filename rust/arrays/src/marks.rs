@@ -1,4 +1,4 @@
-//! One bit for each element of a column, so that the marked ones can be counted and visited without looking at the others.
+//! One bit for each element of a column, so that the marked ones can be counted and visited without the others.
 
 use std::ops::Range;
 
@@ -62,7 +62,7 @@ impl Marks {
     }
 }
 
-/// A bit for each of `flags`, which are 0 or 1. The multiplication gathers the lowest bits of eight bytes in the highest.
+/// A bit for each of `flags`, which are 0 or 1. Multiplying gathers the lowest bits of eight bytes in the highest.
 #[inline(always)]
 fn word_of(flags: &[u8; WORD_LEN]) -> u64 {
     let eighths =

@@ -14,8 +14,9 @@ use crate::wire::{TWO_HEADERS_ROOM_BYTES, TwoKeys};
 
 /// Pieces are copied in steps of a fixed size, which takes no call. What follows overwrites the excess.
 const STEP_BYTES: usize = SPARE_BYTES;
-/// One step takes the head of an entity with a short name, and another its position or dynamics.
+/// The head of an entity with a short name fits one step of this size.
 const SHORT_HEAD_BYTES: usize = 32;
+/// A position or dynamics fits one step of this size.
 const LEAD_STEP_BYTES: usize = 80;
 
 /// About one block of plain entities.
@@ -191,7 +192,7 @@ fn lay_out<Leads: AsRef<[Range<usize>]>>(
     let (keys, arena, mut at) = (TwoKeys::new([ENVELOPE.entities, ENVELOPE.entity]), block.arena.bytes(), 0);
     let lead_bytes: usize = leads.as_ref().iter().map(|lead| lead.len()).sum();
     let slots = members.slots.iter().zip(members.next_slots);
-    // If so, the compiler can tell how long the headers are.
+    // A length of 0x80 or more takes two bytes or more, which spares the headers their test for one.
     let are_all_long = heads.shortest_bytes() + lead_bytes >= 0x80;
     // Said once, this spares each step a check.
     assert!(arena.len() >= LEAD_STEP_BYTES && out.len() >= LEAD_STEP_BYTES && heads.bytes().len() >= STEP_BYTES);

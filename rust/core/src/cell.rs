@@ -207,8 +207,8 @@ fn up_to_nul(cell: &[u8]) -> &[u8] {
 /// The widest cell that `copy_ascii` takes.
 pub const WIDEST_ASCII_BYTES: usize = u64::BITS as usize;
 
-/// Copies `N` bytes to `out`, which start with a text cell, and gives the text's length. That takes no branch that depends
-/// on the text. None if the cell is too near the end of `onward`, or holds more than ASCII.
+/// Copies the text cell that `onward` starts with to `out`, as `N` bytes, and gives the text's length. No branch
+/// depends on the text. None if the cell is too near the end of `onward`, or holds more than ASCII.
 #[inline(always)]
 pub fn copy_ascii<const N: usize>(onward: &[u8], width: usize, out: &mut [u8]) -> Option<usize> {
     let cell: [u8; N] = *onward.first_chunk()?;

@@ -1,7 +1,8 @@
 //! The inner loops of the row encoder: each adds one field to the line of every row in a batch.
 //!
-//! A line goes on at its cursor's position in `out`. A field that has the same size in every line moves no cursor: its
-//! loop gives that size, and the next gets as much less of `out`.
+//! Each line has a cursor, which says where in `out` it goes on. Moving every cursor costs as much as writing a small
+//! field, so a loop whose field has one size in all lines leaves them alone and returns that size: the lag. The caller
+//! cuts the lag off the start of `out`, which moves all lines on at once. A loop that moves the cursors returns 0.
 
 use std::hint::select_unpredictable;
 
@@ -24,7 +25,7 @@ pub const SHORT_REACH_BYTES: usize = 1 << u16::BITS;
 /// Room past a cursor for any write whose size is known beforehand.
 pub const CURSOR_ROOM_BYTES: usize = WRITE_ROOM_BYTES + WIDEST_ASCII_BYTES;
 
-/// Where a line goes on, from the start of its batch. 16 bits do for all but the widest rows, and need no checking.
+/// Where a line goes on, less the lag. 16 bits do for all but the widest rows, and need no checking.
 pub trait Cursor: Copy + Default {
     fn at(position: usize) -> Self;
     fn position(self) -> usize;
@@ -76,7 +77,7 @@ impl<'a> Batch<'a> {
         Self { rows, numbers, run }
     }
 
-    /// Adds the fields that `steps` describe to each row's line in `out`. Gives how far every cursor then lags behind.
+    /// Adds the fields that `steps` describe to each row's line in `out`. Returns the lag.
     pub fn put_steps<C: Cursor>(&self, steps: &[Step], cursors: &mut [C], out: &mut [u8], ids: &mut IdCache) -> usize {
         steps.iter().fold(0, |lag_bytes, step| {
             let out = &mut out[lag_bytes..];

@@ -194,7 +194,7 @@ impl Roster {
         self.is_plain = is_plain;
     }
 
-    /// Most rows still follow the row that they followed last time, or the one before that if it has left. Only the others
+    /// Most entities come in the same order as last time, with at most one gone between two neighbours. Only the others
     /// are hashed and looked up. `KEY_BYTES` is the size of a key, or 0 for any size.
     fn search<const KEY_BYTES: usize>(&mut self, entities: &Rows) -> Result<()> {
         let key_type = self.format.cell_type(self.key);

@@ -10,7 +10,8 @@ pub struct Members<'a> {
     pub rows: &'a [u32],
     /// Where the engine remembers each.
     pub slots: &'a [u32],
-    /// As many slots from the next block on. Once entities have come and gone, no processor could foresee them.
+    /// As many slots to prefetch: the next block's, or the last ones if too few follow. Once entities have come and
+    /// gone, no processor could foresee them.
     pub next_slots: &'a [u32],
     /// Set if neither rows nor slots have a gap, as is usual until entities have come and gone.
     pub runs: Option<(Range<usize>, Range<usize>)>,

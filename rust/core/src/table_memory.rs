@@ -182,8 +182,8 @@ fn slots_of(positions: &[u32], slots: &[u32]) -> Vec<u32> {
     found
 }
 
-/// Goes through the rows in `numbers`, each with the slot of its entity, and counts those entities. Notes the ranks of
-/// each one whose rows are not what is remembered, as far as `comparer` goes.
+/// Goes through the rows in `numbers`, each with the slot of its entity, and counts those entities. For each one whose
+/// rows are not what is remembered, as far as `comparer` goes, notes their ranks: where they stand in `numbers`.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn find_differing_holders(
     memory: &TableMemory,

@@ -1,7 +1,7 @@
 //! A recording's file as the system sees it: creating it, syncing it, and keeping it out of the system's cache.
 //!
 //! A live recording grows by up to hundreds of megabytes a second, and nobody reads it meanwhile. Left in the cache, it
-//! would take fresh memory for every byte, which can cost as much as compressing it, and push out the simulator's files.
+//! would take fresh memory for every byte, which can cost as much as compressing, and push out the simulator's files.
 
 use std::fs::{File, OpenOptions};
 use std::io;

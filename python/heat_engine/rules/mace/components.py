@@ -22,6 +22,7 @@ class Components:
         self.target_data = Table(
             schema.TargetDataComponent,
             [
+                # One cell fills two fields: `locked` says whether the count is other than 0.
                 Column("lock_count", "u4", "locked", unknown=COUNT.unknown),
                 Column("locked_by_entity_id", "u8", unknown=NOBODY, holds_key=True),
                 Column("lock_count", "u4", unknown=COUNT.unknown),
