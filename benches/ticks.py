@@ -80,7 +80,8 @@ def against_mace(tiny: bool) -> dict[str, float]:
         "unknown": _mace_round(MaceWorkload(count, knows_attitude=False)),
         "tick": engine_round(Workload(count)),
     }
-    costs = interleaved(contenders, 1 if tiny else 7)
+    # The two MACE workloads differ by a few percent, which is less than one round differs from the next.
+    costs = interleaved(contenders, 1 if tiny else 31)
     return {
         "mace_vs_standard": median_ratio(costs["mace"], costs["tick"]),
         "mace_unknown_vs_known": median_ratio(costs["unknown"], costs["mace"]),
