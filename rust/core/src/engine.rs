@@ -111,7 +111,7 @@ impl Engine {
         if self.turn.is_everyone_due {
             self.history.let_go();
         }
-        let mut buffer = self.start_frame();
+        let mut buffer = self.start_frame(self.history.latest_bytes);
         self.put_entities(snapshot, &mut buffer);
         self.events.put(&snapshot.events, &mut buffer);
         self.turn.departed.sort_unstable_by_key(|&slot| self.roster.id(slot));
@@ -131,7 +131,8 @@ impl Engine {
     pub fn keyframe(&self) -> Frame {
         let gates: Vec<_> = self.components.iter().filter_map(|c| Some((c.number, c.gate.as_ref()?))).collect();
         let used_gates: Vec<_> = gates.iter().copied().filter(|(_, gate)| gate.has_been_used()).collect();
-        let mut buffer = self.start_frame();
+        // The largest frame is mostly the first, which held the whole state too.
+        let mut buffer = self.start_frame(self.history.largest_bytes);
         let (mut block, mut written) = (Block::new(), Vec::new());
         let last_published = self.history.components(self.roster.slot_count());
         for members in self.roster.live().blocks() {
@@ -208,8 +209,8 @@ impl Engine {
         }
     }
 
-    fn start_frame(&self) -> Buffer {
-        let (mut buffer, mut start) = (self.buffers.take(self.history.latest_bytes), SmallMessage::default());
+    fn start_frame(&self, expected_bytes: usize) -> Buffer {
+        let (mut buffer, mut start) = (self.buffers.take(expected_bytes), SmallMessage::default());
         start.add_known(ENVELOPE.simulation_time, self.time.simulation_time_seconds);
         start.add_timestamp(ENVELOPE.timestamp, self.time.time_ns);
         start.add_nonzero(ENVELOPE.sequence, self.sequence);

@@ -10,7 +10,9 @@ use crate::frame::Frame;
 #[derive(Debug, Default)]
 pub struct History {
     latest: Option<Frame>,
+    /// The sizes of the latest frame, and of the largest so far.
     pub latest_bytes: usize,
+    pub largest_bytes: usize,
     /// For each entity of the latest frame: its slot, and where its components lie.
     slots: Vec<u32>,
     ranges: Vec<Range<usize>>,
@@ -48,6 +50,7 @@ impl History {
     /// Makes `frame` the latest. It holds `slots`, at `ranges`, which is swapped for an empty vector to use next.
     pub fn advance(&mut self, frame: &Frame, slots: &[u32], ranges: &mut Vec<Range<usize>>) {
         (self.latest, self.latest_bytes) = (Some(frame.clone()), frame.bytes().len());
+        self.largest_bytes = self.largest_bytes.max(self.latest_bytes);
         slots.clone_into(&mut self.slots);
         std::mem::swap(&mut self.ranges, ranges);
         ranges.clear();
