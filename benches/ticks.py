@@ -73,15 +73,19 @@ def _mace_round(workload: MaceWorkload) -> Round:
     return lambda: ticks() + keyframe() / TICKS_PER_KEYFRAME
 
 
-def against_mace(tiny: bool) -> dict[str, float]:
-    count = 100 if tiny else 10_000
+def _mace_costs(count: int, round_count: int) -> dict[str, list[float]]:
     contenders = {
         "mace": _mace_round(MaceWorkload(count)),
         "unknown": _mace_round(MaceWorkload(count, knows_attitude=False)),
         "tick": engine_round(Workload(count)),
     }
-    # The two MACE workloads differ by a few percent, which is less than one round differs from the next.
-    costs = interleaved(contenders, 1 if tiny else 31)
+    return interleaved(contenders, round_count)
+
+
+def against_mace(tiny: bool) -> dict[str, float]:
+    # Two engines on one workload differ by up to 2%, as much as the two MACE workloads do, so each is set up often.
+    setups = [_mace_costs(100, 1)] if tiny else [_mace_costs(10_000, 5) for _ in range(9)]
+    costs = {name: [cost for setup in setups for cost in setup[name]] for name in setups[0]}
     return {
         "mace_vs_standard": median_ratio(costs["mace"], costs["tick"]),
         "mace_unknown_vs_known": median_ratio(costs["unknown"], costs["mace"]),
