@@ -23,8 +23,8 @@ from heat_engine.errors import HeatError, UsageError
 from heat_engine.settings import Settings
 from heat_engine.storage.notes import ERROR_NOTE, MISSION_NOTE, NoteState, session_note
 
-# What the engine remembers of one, and its share of the frames on their way to the file.
-_BYTES_PER_ENTITY = 3000
+# For a fully detailed one: its rows, what the engine remembers, and its share of the frames on their way to the file.
+_BYTES_PER_ENTITY = 6000
 
 
 class Run:
@@ -61,7 +61,7 @@ class Run:
         self._now_ns = 0
         """The time of the present turn."""
         self._ready_memory: object = _native.TouchedMemory(settings.expected_entities * _BYTES_PER_ENTITY)
-        """Held until the first entities come, since the allocator soon hands unused memory back."""
+        """Held until the first session opens, since the allocator soon hands unused memory back."""
 
     def check_outputs(self) -> None:
         for transport in self._transports:
@@ -108,6 +108,7 @@ class Run:
     def _open(self) -> None:
         """Opens a session, which is not yet running."""
         self._last_session = None  # Lets go of its engine.
+        self._ready_memory = None
         self._resync_clock()
         self.source.start_session()
         self.journal.withdraw(MISSION_NOTE)
@@ -160,8 +161,6 @@ class Run:
         self, snapshot: Snapshot, emitted: Sequence[Event], mode: TickMode, scheduled_ns: int | None
     ) -> None:
         assert self._session
-        if snapshot.entity_count is not None:
-            self._ready_memory = None
         if emitted:
             snapshot = replace(snapshot, events=[*emitted, *snapshot.events])
         self._session.tick(snapshot, self._time(scheduled_ns), self._simulation_time, mode)
